@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "engine/backends/backend.h"
+#include "engine/plan/layout.h"
+#include "spec/answer.h"
+
+// The one way that data moves: "these devices have these boxes, and those need those".
+namespace shardcheck {
+
+// One array's share of an exchange.
+struct Move {
+  DType dtype = DType::F32;
+  Layout has;  // each part covers all that is needed of it
+  Layout needs;
+  // Without a reducer, a needed tile is filled from the tiles of its own part. With one, it is the
+  // reduction of every part p for which folds_into[p] is its part, and replicas get equal bits.
+  std::optional<Reducer> reducer;
+  std::vector<int> folds_into;
+
+  bool operator==(const Move&) const = default;
+};
+
+// A buffer for each tile of a layout; null for the tiles that other ranks host.
+using Buffers = std::vector<Buffer>;
+
+// One rank's plan: immutable, and runnable any number of times.
+class Exchange {
+ public:
+  virtual ~Exchange() = default;
+
+  // Takes and gives one entry for each move. Every needed tile is written to a buffer of its own.
+  virtual std::vector<Buffers> run(Backend& backend, std::span<const Buffers> sources) const = 0;
+
+  // Adds what this rank's devices receive from other devices in one run; with `detailed`, also
+  // steps and links.
+  virtual void add_traffic(Traffic& traffic, bool detailed) const = 0;
+};
+
+// The moves share messages. Each device receives only the bytes that it lacks. Plans are cached.
+std::shared_ptr<const Exchange> plan_exchange(const Backend& backend, std::vector<Move> moves);
+
+}  // namespace shardcheck

@@ -1,0 +1,1 @@
+shardcheck_folder(generators USES rules LINKS rapidcheck)

@@ -1,0 +1,1 @@
+shardcheck_folder(oracles USES spec)

@@ -1,0 +1,1 @@
+shardcheck_folder(reports USES spec LINKS pugixml::pugixml)

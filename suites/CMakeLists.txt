@@ -1,0 +1,4 @@
+shardcheck_folder(suites USES targets oracles generators reports LINKS benchmark::benchmark)
+shardcheck_data(conformance)
+shardcheck_data(expectations)
+shardcheck_data(benchmarks)

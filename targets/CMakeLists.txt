@@ -1,0 +1,2 @@
+shardcheck_folder(targets USES engine)
+shardcheck_data(adapters)
