@@ -1,2 +1,2 @@
-shardcheck_folder(targets USES engine)
+shardcheck_folder(targets USES engine LINKS Boost::headers)
 shardcheck_data(adapters)
