@@ -17,7 +17,10 @@ struct WindowDim {
   int64_t window_dilation = 1;
 };
 
-// For reduce_window: one entry for each dimension of the operand.
+// How many windows fit along a dimension of the operand: the result's size there.
+int64_t window_count(const WindowDim& window, int64_t operand_size);
+
+// For reduce_window and select_and_scatter_add: one entry for each dimension of the operand.
 std::vector<WindowDim> reduce_window_dims(const Op& op, const Dims& operand_shape);
 
 // Where each role of a convolution sits. Spatial lists follow the order of the rhs string.
