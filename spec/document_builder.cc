@@ -1,0 +1,75 @@
+#include "spec/document_builder.h"
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+
+#include "spec/limits.h"
+
+namespace shardcheck {
+namespace {
+
+void refuse_duplicate_keys(const Node& map) {
+  std::map<std::string_view, int> first_line;
+  for (const Node& child : map.children) {
+    const auto [first, is_new] = first_line.emplace(child.key, child.line);
+    if (!is_new)
+      child.fail(fmt::format("the key '{}' is given twice, first on line {}; keep one", child.key,
+                             first->second));
+  }
+}
+
+bool has_json_extension(const std::string& path) {
+  std::string extension = path.substr(std::min(path.rfind('.'), path.size()));
+  for (char& letter : extension) letter = std::tolower(static_cast<unsigned char>(letter));
+  return extension == ".json" || extension == ".jsonl";
+}
+
+}  // namespace
+
+Node DocumentBuilder::make(Node::Kind kind, int line, std::string scalar) const {
+  return {.kind = kind, .line = line, .file = file_, .scalar = std::move(scalar)};
+}
+
+void DocumentBuilder::add(Node node) {
+  if (open_.empty()) {
+    documents_.push_back(std::move(node));
+    return;
+  }
+  Open& parent = open_.back();
+  if (parent.node.kind == Node::Kind::Map) {
+    parent.has_key = !parent.has_key;
+    if (parent.has_key) {
+      if (node.kind != Node::Kind::Scalar)
+        node.fail("a key must be text; put this one in double quotes");
+      parent.key = std::move(node);
+      return;
+    }
+    node.key = std::move(parent.key.scalar);
+    node.line = parent.key.line;
+  }
+  parent.node.children.push_back(std::move(node));
+}
+
+void DocumentBuilder::open(Node::Kind kind, int line) {
+  if (open_.size() == kMaxNesting)
+    fail(line, fmt::format("nested too deeply; the limit is {} levels", kMaxNesting));
+  open_.push_back({make(kind, line)});
+}
+
+Node DocumentBuilder::close() {
+  Node node = std::move(open_.back().node);
+  open_.pop_back();
+  if (node.kind == Node::Kind::Map) refuse_duplicate_keys(node);
+  return node;
+}
+
+void DocumentBuilder::fail(int line, std::string_view cause) const {
+  make(Node::Kind::Null, line).fail(cause);
+}
+
+std::vector<Node> parse_documents(std::string_view text, const std::string& path) {
+  return has_json_extension(path) ? parse_json(text, path) : parse_yaml(text, path);
+}
+
+}  // namespace shardcheck

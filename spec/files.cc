@@ -1,0 +1,84 @@
+#include "spec/files.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <memory>
+
+#include "spec/errors.h"
+#include "spec/limits.h"
+
+namespace shardcheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Close {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, Close>;
+
+bool write_whole(const fs::path& path, std::string_view content) {
+  const File file(std::fopen(path.c_str(), "wbe"));
+  return file && std::fwrite(content.data(), 1, content.size(), file.get()) == content.size() &&
+         std::fflush(file.get()) == 0;
+}
+
+}  // namespace
+
+std::string read_file(const std::string& path) {
+  const File file(std::fopen(path.c_str(), "rbe"));
+  if (!file) bad_input("{}: {}", path, std::strerror(errno));
+  const auto check_size = [&](uintmax_t bytes) {
+    if (bytes > kMaxFileBytes)
+      bad_input("{}: the file is too large; the limit is {} MiB", path, kMaxFileBytes >> 20);
+  };
+  if (fs::is_regular_file(path)) check_size(fs::file_size(path));
+  std::string content;
+  std::array<char, 1 << 16> chunk;
+  while (const size_t count = std::fread(chunk.data(), 1, chunk.size(), file.get())) {
+    check_size(content.size() + count);
+    content.append(chunk.data(), count);
+  }
+  if (std::ferror(file.get()) != 0) bad_input("{}: {}", path, std::strerror(errno));
+  return content;
+}
+
+void write_file(const std::string& path, std::string_view content) {
+  std::error_code error;
+  // Renaming must not replace a link, or a device such as /dev/stdout.
+  const bool is_device = fs::is_other(fs::status(path, error));
+  const fs::path target =
+      is_device ? fs::path(path) : fs::weakly_canonical(fs::absolute(path), error);
+  fs::create_directories(target.parent_path(), error);
+  if (error) cannot_run("cannot write {}: {}", path, error.message());
+
+  const fs::path draft =
+      is_device ? target : target.parent_path() / fmt::format(".draft-{}", gettid());
+  if (write_whole(draft, content) && (is_device || std::rename(draft.c_str(), target.c_str()) == 0))
+    return;
+  const std::string cause = std::strerror(errno);
+  if (!is_device) fs::remove(draft, error);
+  cannot_run("cannot write {}: {}", path, cause);
+}
+
+std::string program_dir() { return fs::canonical("/proc/self/exe").parent_path(); }
+
+std::string data_path(std::string_view name) {
+  if (const char* chosen = std::getenv("SHARDCHECK_DATA_DIR")) return fs::path(chosen) / name;
+  const fs::path dir = program_dir();
+  // The build tree, then an installed bin/.
+  for (const fs::path& prefix : {dir, dir.parent_path()}) {
+    if (fs::is_directory(prefix / "share/shardcheck")) return prefix / "share/shardcheck" / name;
+  }
+  cannot_run("found no share/shardcheck beside {}; set SHARDCHECK_DATA_DIR to that folder",
+             dir.string());
+}
+
+}  // namespace shardcheck
