@@ -61,6 +61,9 @@ struct CommandEntry {
 
 std::vector<CommandEntry>& commands();
 
+// Parses the arguments, runs the command that they name, and gives the exit status.
+int run_command_line(int argc, const char* const* argv);
+
 template <class Concrete>
 struct AddCommand {
   AddCommand(const char* name, const char* summary) {
