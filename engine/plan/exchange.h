@@ -37,11 +37,17 @@ class Exchange {
   virtual std::vector<Buffers> run(Backend& backend, std::span<const Buffers> sources) const = 0;
 
   // Adds what this rank's devices receive from other devices in one run; with `detailed`, also
-  // steps and links.
+  // its links, and one step, the same on all ranks, unless no device on any rank receives a byte.
   virtual void add_traffic(Traffic& traffic, bool detailed) const = 0;
 };
 
-// The moves share messages. Each device receives only the bytes that it lacks. Plans are cached.
-std::shared_ptr<const Exchange> plan_exchange(const Backend& backend, std::vector<Move> moves);
+// The moves share messages. Each device receives only the bytes that it lacks. Besides the tiles, a
+// run takes three buffers of about `staging_bytes` at most, to send, receive and reduce in; 0 suits
+// the back end. Each thread keeps its recent plans.
+std::shared_ptr<const Exchange> plan_exchange(const Backend& backend, std::vector<Move> moves,
+                                              int64_t staging_bytes = 0);
+
+// Empties this thread's cache of plans, so that planning can be timed.
+void forget_plans();
 
 }  // namespace shardcheck
