@@ -13,6 +13,7 @@ namespace shardcheck {
 
 struct JudgeOptions {
   bool strict_spec = false;
+  bool types_only = false;  // the target was not asked to run the case
   // Fail a case whose traffic or largest buffer exceeds the least possible by this factor; 0 for
   // never.
   double max_waste = 0;
@@ -22,6 +23,11 @@ struct Fault {
   FaultClass fault = FaultClass::WrongValue;
   std::string description;
   std::string detail;
+  // What tells this cause from others of its class and survives shrinking, such as a failed check's
+  // words without their numbers. Empty if nothing does.
+  std::string key;
+  // Whether the key alone names the cause, whatever op shows it.
+  bool key_is_cause = false;
   std::string value;  // the name of the result that is wrong, if one is
   std::optional<Evidence> evidence;
 };
