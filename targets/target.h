@@ -57,6 +57,12 @@ struct Reproducer {
   std::string command;  // with {} for the file
 };
 
+// For a waste finding: the most that its reproducer lets pass.
+struct TrafficLimits {
+  std::optional<int64_t> received_bytes;
+  std::optional<int64_t> buffer_bytes;
+};
+
 // A sharding system under test. One thread uses an instance at a time.
 class Target {
  public:
@@ -77,7 +83,10 @@ class Target {
   }
 
   // `c.expect` holds the right answer. The program exits non-zero while the fault is there.
-  virtual std::optional<Reproducer> reproducer(const Case& /*c*/) { return std::nullopt; }
+  virtual std::optional<Reproducer> reproducer(const Case& /*c*/,
+                                               const TrafficLimits& /*limits*/ = {}) {
+    return std::nullopt;
+  }
 };
 
 struct TargetOptions {
