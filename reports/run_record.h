@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "reports/excerpt.h"
 #include "spec/answer.h"
 
 // What `run` and `fuzz` found: the content of results.json.
@@ -28,6 +29,7 @@ enum class Verdict : uint8_t { Passed, Failed, Expected, Skipped };
 std::string_view to_text(FaultClass fault);  // "wrong-value"
 std::string_view to_text(Verdict verdict);
 FaultClass parse_fault_class(std::string_view name);
+Verdict parse_verdict(std::string_view name);
 
 // Expected against got, on each device.
 struct Evidence {
@@ -54,8 +56,9 @@ struct Finding {
   // Why it does not fail the run, such as the expectation that lists it; empty if it does.
   std::string expected_because;
   std::optional<Evidence> evidence;
-  std::string case_file;    // relative to the output folder
-  std::string script_file;  // likewise; empty if the target has none
+  std::optional<Excerpt> excerpt;  // in place of the evidence, once read back from results.json
+  std::string case_file;           // relative to the output folder
+  std::string script_file;         // likewise; empty if the target has none
   std::string replay_command;
   std::string script_command;
 };
@@ -108,5 +111,8 @@ struct RunRecord {
   // Why the run proves nothing (exit status 3); empty if it proves something.
   std::string inconclusive;
 };
+
+// 1 for a failure, otherwise 3 if the run proves nothing.
+int exit_status(const RunRecord& run);
 
 }  // namespace shardcheck
