@@ -5,6 +5,7 @@
 // The rules of each kind of case. Each fills `typing`, but for the refusal, which `check` keeps.
 namespace shardcheck::rules {
 
+void type_body(const LayoutCase& body, Checker& check, Typing& typing);
 void type_body(const ProgramCase& body, Checker& check, Typing& typing);
 void type_body(const EvenExportCase& body, Checker& check, Typing& typing);
 void type_body(const ExportCallCase& body, Checker& check, Typing& typing);

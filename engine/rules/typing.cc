@@ -10,6 +10,8 @@ namespace {
 
 const Rule kBlocks("layout.R1");
 
+}  // namespace
+
 void type_body(const LayoutCase& body, Checker& check, Typing& typing) {
   const ArrayType& array = body.array;
   if (!check_placement(check, array.mesh, array.shape, array.spec)) return;
@@ -19,7 +21,6 @@ void type_body(const LayoutCase& body, Checker& check, Typing& typing) {
   typing.types.emplace("array", std::move(type));
 }
 
-}  // namespace
 }  // namespace rules
 
 Typing type_case(const Case& c) {
