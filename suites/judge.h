@@ -30,6 +30,7 @@ struct Fault {
   bool key_is_cause = false;
   std::string value;  // the name of the result that is wrong, if one is
   std::optional<Evidence> evidence;
+  TrafficLimits allowed;  // of waste
 };
 
 struct Judgement {

@@ -81,6 +81,8 @@ std::optional<Fault> check_waste(const Traffic& traffic, const LeastCost& least,
   if (!too_much_traffic && traffic.largest_buffer_bytes <= max_waste * least.largest_shard_bytes)
     return std::nullopt;
   Fault fault{.fault = FaultClass::Waste, .key = too_much_traffic ? "traffic" : "memory"};
+  fault.allowed = {static_cast<int64_t>(max_waste * least.received_bytes),
+                   static_cast<int64_t>(max_waste * least.largest_shard_bytes)};
   fault.description = fmt::format("devices receive {} bytes where {} would do",
                                   traffic.received_bytes, least.received_bytes);
   if (traffic.largest_buffer_bytes > 0) {

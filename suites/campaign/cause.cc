@@ -1,0 +1,83 @@
+#include "suites/campaign/cause.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/crc.hpp>
+#include <cctype>
+
+namespace shardcheck::campaign {
+namespace {
+
+bool names_subject(const std::string& feature) {
+  return feature.starts_with("op:") || feature.starts_with("kind:");
+}
+
+// For these, the target's own words and the op tell causes apart better than shardings do.
+bool is_told_by_message(FaultClass fault) {
+  return fault == FaultClass::Crash || fault == FaultClass::InternalError ||
+         fault == FaultClass::WronglyRefused || fault == FaultClass::WronglyAccepted;
+}
+
+std::string after_colon(const std::string& feature) {
+  return feature.substr(feature.find(':') + 1);
+}
+
+// The ops, or else the kind of case.
+std::vector<std::string> subjects(const std::vector<std::string>& features) {
+  std::vector<std::string> names;
+  for (const std::string& feature : features) {
+    if (names_subject(feature) && feature != "kind:program") names.push_back(after_colon(feature));
+  }
+  return names;
+}
+
+}  // namespace
+
+bool Cause::covers(const Cause& other) const {
+  return fault == other.fault && key == other.key &&
+         std::includes(other.features.begin(), other.features.end(), features.begin(),
+                       features.end());
+}
+
+bool Cause::explains(const Trial& failed) const {
+  return covers({failed.fault().fault, failed.fault().key, failed.features});
+}
+
+std::string Cause::signature() const {
+  const std::vector<std::string> names = subjects(features);
+  std::vector<std::string> traits;
+  if (!key.empty()) traits.push_back(key);
+  for (const std::string& feature : features) {
+    if (names_subject(feature)) continue;
+    const bool names_only_op = names.size() == 1 && feature.starts_with(names[0] + ":");
+    traits.push_back(names_only_op ? after_colon(feature) : feature);
+  }
+  return fmt::format("{}{}{}{}{}", to_text(fault), names.empty() ? "" : " in ",
+                     fmt::join(names, "+"), traits.empty() ? "" : ": ", fmt::join(traits, ", "));
+}
+
+std::string Cause::slug() const {
+  constexpr size_t kLongestStem = 60;
+  std::string stem(to_text(fault));
+  for (const std::string& name : subjects(features)) stem += "-" + name;
+  stem.resize(std::min(stem.size(), kLongestStem));
+  std::replace_if(
+      stem.begin(), stem.end(),
+      [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '_'; }, '-');
+  const std::string text = signature();
+  boost::crc_32_type checksum;
+  checksum.process_bytes(text.data(), text.size());
+  return fmt::format("{}-{:08x}", stem, checksum.checksum());
+}
+
+Cause cause_of(const Trial& failed) {
+  const Fault& fault = failed.fault();
+  Cause cause{fault.fault, fault.key, failed.features};
+  std::erase_if(cause.features, [&](const std::string& feature) {
+    return fault.key_is_cause || (is_told_by_message(fault.fault) && !names_subject(feature));
+  });
+  return cause;
+}
+
+}  // namespace shardcheck::campaign

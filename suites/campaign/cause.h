@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "suites/campaign/examiner.h"
+
+namespace shardcheck::campaign {
+
+// What failures share when they come from one fault.
+struct Cause {
+  FaultClass fault = FaultClass::WrongValue;
+  std::string key;                    // as in Fault
+  std::vector<std::string> features;  // sorted; a case must have them all
+
+  // Whether every failure that `other` describes is one of these.
+  bool covers(const Cause& other) const;
+  bool explains(const Trial& failed) const;
+
+  // "wrong-value in pad: sharded+interior"
+  std::string signature() const;
+  // The signature as a file name: letters, digits, '-' and '_' only.
+  std::string slug() const;
+
+  bool operator==(const Cause&) const = default;
+};
+
+// Of a failure whose case is shrunk.
+Cause cause_of(const Trial& failed);
+
+}  // namespace shardcheck::campaign

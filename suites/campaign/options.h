@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "suites/judge.h"
+#include "targets/target.h"
+
+namespace shardcheck {
+
+// What `run`, `fuzz` and `shrink` have in common.
+struct CampaignOptions {
+  TargetOptions target;
+  TargetOptions baseline{.target = ""};  // none unless named
+  // Called once for each job and side.
+  std::function<std::unique_ptr<Target>(const TargetOptions&)> make = make_target;
+  JudgeOptions judge;
+  int jobs = 0;     // 0 for one a core
+  std::string out;  // empty to write no files
+  std::string expectations;
+  bool update_expectations = false;
+  std::string corpus;
+  double shrink_seconds = 20;  // for one finding
+  bool quiet = true;           // no status line, and findings are not printed
+
+  bool has_baseline() const { return !baseline.target.empty(); }
+};
+
+}  // namespace shardcheck

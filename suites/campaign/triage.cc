@@ -1,0 +1,130 @@
+#include "suites/campaign/triage.h"
+
+#include "generators/generate.h"
+#include "suites/campaign/unsharded.h"
+
+namespace shardcheck::campaign {
+namespace {
+
+// One way of putting a case to the target.
+struct Setting {
+  std::span<const Case> cases;
+  size_t index = 0;
+  bool may_batch = false;
+
+  Trial ask_afresh(Examiner& examiner) const {
+    examiner.restart();
+    return std::move(examiner.examine(cases, may_batch)[index]);
+  }
+};
+
+// If both sides fail equally often, the chance that the first n failures are all the target's is
+// 2^-n. Hangs get fewer rounds, because each costs the whole time limit.
+bool is_worse_than_baseline(Examiner& examiner, const Setting& setting, FaultClass fault) {
+  const int needed = fault == FaultClass::Hang ? 4 : 8;
+  int failures = 0;
+  for (int round = 0; failures < needed; ++round) {
+    if (round >= 4 * (failures + 1)) return false;
+    const Trial trial = setting.ask_afresh(examiner);
+    const bool baseline_failed = trial.baseline.value_or(Verdict::Passed) == Verdict::Failed;
+    if (baseline_failed) return false;
+    if (trial.failed()) ++failures;
+  }
+  return true;
+}
+
+bool is_same_symptom(const Fault& a, const Fault& b) {
+  return a.fault == b.fault && a.key == b.key;
+}
+
+void shrink(Examiner& examiner, Diagnosis& found, bool may_batch, const TriageOptions& options) {
+  bool shrank = true;
+  while (shrank && !options.is_known(found.trial) && !options.is_time_up()) {
+    shrank = false;
+    const Case current = found.shrunk;
+    offer_smaller(current, [&](const Case& smaller) {
+      Trial trial = examiner.examine(smaller, may_batch);
+      shrank = trial.failed() && is_same_symptom(trial.fault(), found.trial.fault());
+      if (shrank) {
+        found.shrunk = smaller;
+        found.trial = std::move(trial);
+      }
+      return shrank || options.is_time_up();
+    });
+  }
+}
+
+// Shrinks in one process, and keeps the result only if it also fails in a fresh one.
+void shrink_and_confirm(Examiner& examiner, Diagnosis& found, bool may_batch,
+                        const TriageOptions& options) {
+  Diagnosis smaller = found;
+  shrink(examiner, smaller, may_batch, options);
+  const bool is_unchanged =
+      smaller.shrunk.body == found.shrunk.body && smaller.shrunk.values == found.shrunk.values;
+  if (is_unchanged) return;
+  if (!options.is_known(smaller.trial)) {
+    Trial again = Setting{{&smaller.shrunk, 1}, 0, may_batch}.ask_afresh(examiner);
+    if (!again.failed()) return;
+    smaller.trial = std::move(again);
+  }
+  smaller.shrunk.name = found.shrunk.name;
+  found = std::move(smaller);
+}
+
+bool fails_unsharded(Examiner& examiner, const Diagnosis& found) {
+  const std::optional<Case> plain = without_sharding(found.shrunk);
+  if (!plain) return false;
+  const Trial trial = examiner.examine(*plain);
+  return trial.judgement.fault && trial.fault().fault == found.trial.fault().fault;
+}
+
+// Finds the simplest setting in which the failure shows again, and labels the diagnosis by it.
+Setting reproduce(Examiner& examiner, const Setting& original, Diagnosis& found) {
+  const auto shows_in = [&](const Setting& setting) {
+    Trial trial = setting.ask_afresh(examiner);
+    const bool is_faulty = trial.judgement.fault.has_value();
+    if (is_faulty) found.trial = std::move(trial);
+    return is_faulty;
+  };
+  const Setting alone{original.cases.subspan(original.index, 1), 0, false};
+  const Setting with_our_flags{alone.cases, 0, true};
+  const bool was_batched = found.trial.batched;
+  if (shows_in(alone)) return alone;
+  if (shows_in(alone) || shows_in(alone)) {
+    found.labels = {"intermittent"};
+    return alone;
+  }
+  for (const Setting& setting : {with_our_flags, original}) {
+    if (was_batched && shows_in(setting)) {
+      found.labels = {"only-in-batch"};
+      return setting;
+    }
+  }
+  found.labels = {"intermittent"};
+  return original;
+}
+
+}  // namespace
+
+std::optional<Diagnosis> triage(Examiner& examiner, std::span<const Case> batch, size_t index,
+                                const Trial& failed, const TriageOptions& options) {
+  Diagnosis found{.shrunk = batch[index], .trial = failed};
+  const Setting setting = reproduce(examiner, {batch, index, options.may_batch}, found);
+  if (!found.trial.failed()) return std::nullopt;
+  if (examiner.baseline() != nullptr && !options.is_known(found.trial) &&
+      !is_worse_than_baseline(examiner, setting, found.trial.fault().fault)) {
+    return std::nullopt;
+  }
+  if (setting.cases.size() == 1) shrink_and_confirm(examiner, found, setting.may_batch, options);
+  found.cause = cause_of(found.trial);
+  if (setting.may_batch) {
+    found.batch = setting.cases.size() == 1 ? std::vector{found.shrunk}
+                                            : std::vector(batch.begin(), batch.end());
+  }
+  if (found.labels.empty() && !options.is_known(found.trial) && fails_unsharded(examiner, found)) {
+    found.labels = {"also-unsharded"};
+  }
+  return found;
+}
+
+}  // namespace shardcheck::campaign
