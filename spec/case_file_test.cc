@@ -1,0 +1,140 @@
+#include "spec/case_file.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <filesystem>
+
+#include "spec/files.h"
+
+namespace shardcheck {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+constexpr std::string_view kProgram = R"yaml(kind: program
+mesh: x=2
+inputs: {a: "f32[4@x]"}
+program:
+  - {op: neg, in: [a], out: b}
+  - {op: reduce_sum, in: [b], out: c, axes: [0]}
+values: {a: [1, 2, 3, 4]}
+)yaml";
+
+std::string replaced(std::string_view text, std::string_view old_part, std::string_view new_part) {
+  std::string result(text);
+  for (size_t at = 0; (at = result.find(old_part, at)) != std::string::npos; at += new_part.size())
+    result.replace(at, old_part.size(), new_part);
+  return result;
+}
+
+std::string complaint(std::string_view text, const std::string& path = "case.yaml") {
+  try {
+    parse_cases(text, path);
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "accepted";
+}
+
+void expect_same(const Case& a, const Case& b) {
+  EXPECT_TRUE(a.body == b.body && a.values == b.values && a.expect == b.expect &&
+              a.name == b.name && a.note == b.note)
+      << case_to_yaml(a) << case_to_yaml(b);
+}
+
+TEST(CaseFile, BuiltInCasesSurviveBeingWrittenAndRead) {
+  int count = 0;
+  for (const auto& file :
+       std::filesystem::recursive_directory_iterator(data_path("conformance") + "/")) {
+    if (!file.is_regular_file() || file.path().extension() == ".md") continue;
+    for (const Case& c : read_case_file(file.path())) {
+      if (count++ % 5 == 0) expect_same(parse_cases(case_to_yaml(c)).at(0), c);
+    }
+  }
+  EXPECT_GT(count, 6000);
+}
+
+TEST(CaseFile, AwkwardTextAndNumbersSurviveBeingWritten) {
+  Case c = parse_cases(replaced(kProgram, "[1, 2, 3, 4]", "[0.1, -0.0, .nan, -.inf]"))[0];
+  EXPECT_TRUE(std::signbit(c.values.at("a").real(1)));
+  for (const char* name :
+       {"null", "~", "a: b", "#x", "it's \"q\"", "two\nlines", "*a", " lead", "1e3"}) {
+    c.name = name;
+    expect_same(parse_cases(case_to_yaml(c)).at(0), c);
+  }
+}
+
+TEST(CaseFile, FilesAsPeopleSaveThemReadAsCleanOnes) {
+  const Case clean = parse_cases(kProgram)[0];
+  for (const std::string& text : {
+           replaced(kProgram, "\n", "\r\n"),
+           "\xEF\xBB\xBF" + std::string(kProgram),
+           "# a comment\n---\n" + replaced(kProgram, "\n", "  # another\n") + "---\n",
+           replaced(kProgram, "[1, 2, 3, 4]", R"(["1", 2.0, +3, 04])"),
+           replaced(kProgram, "f32[4@x]", "float32[ 4 @ x ]"),
+           replaced(kProgram, "in: [a], out: b", "<<: {in: a, out: z}, out: [b]"),
+       }) {
+    expect_same(parse_cases(text).at(0), clean);
+  }
+}
+
+TEST(CaseFile, ResultsAreWhatIsUnreadOrNamed) {
+  EXPECT_THAT(result_names(parse_cases(kProgram)[0]), ElementsAre("c"));
+  EXPECT_THAT(result_names(parse_cases(std::string(kProgram) + "results: [b]")[0]),
+              ElementsAre("b", "c"));
+  EXPECT_THAT(
+      result_names(parse_cases(std::string(kProgram) + "expect: {types: {b: 'f32[4@x]'}}")[0]),
+      ElementsAre("b", "c"));
+}
+
+TEST(CaseFile, BadInputNamesFileLineAndCause) {
+  const auto expect_error = [](std::string_view old_part, std::string_view new_part,
+                               const char* place, const char* cause) {
+    EXPECT_THAT(complaint(replaced(kProgram, old_part, new_part)),
+                AllOf(StartsWith(place), HasSubstr(cause)));
+  };
+  expect_error("program\nmesh", "progam\nmesh", "case.yaml:1: ", "did you mean 'program'?");
+  expect_error("mesh:", "mesh: x=4\nmesh:", "case.yaml:3: ", "given twice, first on line 2");
+  expect_error("inputs", "imputs", "case.yaml:3: ", "did you mean 'inputs'?");
+  expect_error("\"f32[4@x]\"", "f32[4@x]", "case.yaml:3: ", "double quotes");
+  expect_error("op: neg", "op: ngg", "case.yaml:5: ", "did you mean 'neg'?");
+  expect_error("in: [b]", "in: [q]", "case.yaml:6: ", "unknown value 'q'");
+  expect_error("out: c", "out: a", "case.yaml:6: ", "'a' is defined twice");
+  expect_error(", axes: [0]", "", "case.yaml:6: ", "needs the parameter 'axes'");
+  expect_error("3, 4]", "3]", "case.yaml:7: ", "has 3 values, but f32[4] holds 4");
+  expect_error("3, 4]", "3, 1e99]", "case.yaml:7: ", "'1e99' is not a value of f32");
+  expect_error(
+      "values:", "expect: {groups: []}\nvalues:", "case.yaml:7: ", "unknown field 'groups'");
+  expect_error("values:", "format: 2\nvalues:", "case.yaml:7: ", "newer shardcheck");
+}
+
+TEST(CaseFile, JsonErrorsNameTheirLine) {
+  const std::string good = R"({"kind": "layout", "mesh": "x=2", "array": "f32[2]"})";
+  EXPECT_EQ(parse_cases("\xEF\xBB\xBF" + good + "\r\n\r\n# a comment\n" + good, "a.jsonl").size(),
+            2);
+  EXPECT_THAT(complaint(good + "\n\n{\"kind\": }", "a.jsonl"),
+              StartsWith("a.jsonl:3: syntax error"));
+  EXPECT_THAT(complaint("{\n\t\"kind\": \"layout\",\n\t\"kind\": 1\n}", "a.json"),
+              StartsWith("a.json:3: the key 'kind' is given twice"));
+}
+
+TEST(CaseFile, HostileFilesAreRefused) {
+  std::string laughs = "a0: &a0 [x, x, x, x, x, x, x, x]\n";
+  for (int i = 1; i < 12; ++i)
+    laughs += fmt::format("a{0}: &a{0} [*a{1}, *a{1}, *a{1}, *a{1}, *a{1}, *a{1}]\n", i, i - 1);
+  EXPECT_THAT(complaint(laughs), HasSubstr("aliases expand too far"));
+  EXPECT_THAT(complaint("&a [*a]"), HasSubstr("part of what it names"));
+  EXPECT_THAT(complaint(std::string(1000, '[')), HasSubstr("nested too deeply"));
+  EXPECT_THAT(complaint(std::string(100000, '['), "a.json"), HasSubstr("nested too deeply"));
+  EXPECT_THAT(complaint(","), HasSubstr("unexpected text"));
+}
+
+TEST(Files, AFailedWriteIsReported) { EXPECT_THROW(write_file("/dev/full", "text"), CannotRun); }
+
+}  // namespace
+}  // namespace shardcheck
