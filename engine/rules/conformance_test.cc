@@ -74,5 +74,35 @@ TEST(Conformance, EveryCaseIsTypedAsExpected) {
 
 TEST(Conformance, EveryOpHasARule) { EXPECT_EQ(rules::OpRules::names(), OpSchemas::names()); }
 
+Labels labels_in_code() { return {all_rule_labels().begin(), all_rule_labels().end()}; }
+
+// "conv.C1-sharded-kernel" shows conv.C1.
+std::string label_shown_by(const Case& c) { return c.name.substr(0, c.name.find('-')); }
+
+TEST(Labels, TheProseStatesEachRuleOnce) {
+  constexpr std::string_view kStart = "- **";
+  std::istringstream prose(read_file(RULES_PROSE_PATH));
+  std::vector<std::string> stated;
+  for (std::string line; std::getline(prose, line);) {
+    if (!line.starts_with(kStart)) continue;
+    line.erase(0, kStart.size());
+    stated.push_back(line.substr(0, line.find('*')));
+  }
+  std::sort(stated.begin(), stated.end());
+  EXPECT_THAT(stated, testing::ElementsAreArray(labels_in_code()));
+}
+
+TEST(Labels, EachRuleHasACaseThatCitesIt) {
+  Labels shown;
+  for (const Case& c : cases_under(data_path("conformance") + "/rules")) {
+    const std::string label = label_shown_by(c);
+    EXPECT_THAT(type_case(c).labels, testing::Contains(label)) << c.origin;
+    const bool is_constraint = label.find(".C") != std::string::npos;
+    // Only a refusal proves that a constraint is checked.
+    if (!is_constraint || c.expect.rule == label) shown.insert(label);
+  }
+  EXPECT_EQ(shown, labels_in_code());
+}
+
 }  // namespace
 }  // namespace shardcheck

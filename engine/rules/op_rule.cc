@@ -3,7 +3,7 @@
 namespace shardcheck::rules {
 namespace {
 
-const Rule kResultIsPlaced("program.R3");
+const Rule kStaysUnplaced("program.R3");
 const Rule kOutSharding("out_sharding.R1");
 
 }  // namespace
@@ -15,10 +15,15 @@ bool OpSite::take_out_sharding() {
   return true;
 }
 
+void OpSite::leave_unplaced(ArrayType& type) {
+  check.cite(kStaysUnplaced);
+  type.mesh = Mesh();
+}
+
 void OpSite::forward_sum_axes(const Rule& rule, const ArrayType& source) {
   check.cite(rule);
-  if (source.mesh.empty()) check.cite(kResultIsPlaced);
   for (ArrayType& type : results) {
+    if (source.mesh.empty()) leave_unplaced(type);
     type.spec.unreduced = source.spec.unreduced;
     type.spec.reduced = source.spec.reduced;
   }

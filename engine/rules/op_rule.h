@@ -28,11 +28,14 @@ struct OpSite {
   // Makes `out_sharding` the result's sharding. False if the op has none.
   bool take_out_sharding();
 
-  // Gives every result the sharding of `source`, position by position.
+  void leave_unplaced(ArrayType& type);
+
+  // Gives every result the sharding of `source`, position by position. Here and below, an unplaced
+  // source leaves the results unplaced.
   void forward(const Rule& rule, const ArrayType& source);
   // As `forward`, without the dimensions in `dropped`.
   void forward_without(const Rule& rule, const ArrayType& source, const Dims& dropped);
-  // Gives every result the unreduced and reduced axes of `source`, and nothing else.
+  // Gives every result the unreduced and reduced axes of `source`, but not its dimensions'.
   void forward_sum_axes(const Rule& rule, const ArrayType& source);
   // As `forward`, for an op that changes sizes: they must still split evenly, by `even`.
   void forward_resized(const Rule& rule, const Rule& even, const ArrayType& source);

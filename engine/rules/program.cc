@@ -138,6 +138,13 @@ bool type_ops(const Program& program, const Mesh& mesh, Checker& check, ByName<A
     SHARDCHECK_ASSERT(results.size() == op.out.size());
     for (size_t i = 0; i < results.size(); ++i) types.emplace(op.out[i], std::move(results[i]));
   }
+  // Later ops saw these as unplaced, but they have to be computed somewhere.
+  for (const Op& op : program) {
+    for (const std::string& name : op.out) {
+      ArrayType& type = types.find(name)->second;
+      if (type.mesh.empty()) type.mesh = mesh;
+    }
+  }
   return true;
 }
 

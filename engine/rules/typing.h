@@ -34,7 +34,7 @@ Typing type_case(const Case& c);
 
 struct OpTyping {
   std::optional<Refusal> refusal;
-  std::vector<ArrayType> results;
+  std::vector<ArrayType> results;  // unplaced where program.R3 says so
 };
 
 // Types one more op of a program on `mesh`, given the types of the values before it.

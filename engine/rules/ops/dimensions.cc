@@ -13,6 +13,7 @@ void type_broadcast(OpSite& site) {
   if (site.take_out_sharding()) return;
   const ArrayType& x = site.operand();
   const Dims& targets = site.op.params.get<Dims>("broadcast_dimensions");
+  if (x.mesh.empty()) return site.check.cite(kBroadcast);
   site.forward_sum_axes(kBroadcast, x);
   for (int dim = 0; dim < x.rank(); ++dim) site.result().spec.dims[targets[dim]] = x.spec.dims[dim];
 }

@@ -33,10 +33,11 @@ void check_unambiguous(OpSite& site, const DotDims& dims) {
   for (size_t i = 0; i < dims.lhs_batch.size(); ++i) {
     const Axes& left = lhs.spec.dims[dims.lhs_batch[i]];
     const Axes& right = rhs.spec.dims[dims.rhs_batch[i]];
-    site.check.require(kBatchAgrees, left.empty() || right.empty() || left == right,
-                       "batch dimension {} of {} and {} of {} are sharded differently; reshard one, "
-                       "or give an out_sharding",
-                       dims.lhs_batch[i], lhs, dims.rhs_batch[i], rhs);
+    site.check.require(
+        kBatchAgrees, left.empty() || right.empty() || left == right,
+        "batch dimension {} of {} and {} of {} are sharded differently; reshard one, "
+        "or give an out_sharding",
+        dims.lhs_batch[i], lhs, dims.rhs_batch[i], rhs);
   }
   for (size_t i = 0; i < dims.lhs_contracting.size(); ++i) {
     const Axes& left = lhs.spec.dims[dims.lhs_contracting[i]];
@@ -64,6 +65,8 @@ void type_dot(OpSite& site) {
   }
   check_unambiguous(site, dims);
   site.check.cite(kDot);
+  if (site.operand(0).mesh.empty() && site.operand(1).mesh.empty())
+    site.leave_unplaced(site.result());
   std::vector<Axes>& result = site.result().spec.dims;
   result.clear();
   for (const int64_t dim : dims.lhs_batch) result.push_back(site.operand(0).spec.dims[dim]);

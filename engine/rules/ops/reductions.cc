@@ -55,12 +55,14 @@ void type_cumulative(OpSite& site) {
 
 void type_sort(OpSite& site) {
   const int64_t dim = site.op.params.get<int64_t>("dimension");
-  for (const ArrayType* x : site.operands) {
-    check_unsharded(site, kSortIsLocal, *x, dim);
-    site.forward_sum_axes(kSort, *x);
+  site.check.cite(kSort);
+  for (size_t i = 0; i < site.operands.size(); ++i) {
+    const ArrayType& x = site.operand(i);
+    check_unsharded(site, kSortIsLocal, x, dim);
+    site.results[i].spec = x.spec;
+    if (x.mesh.empty()) site.leave_unplaced(site.results[i]);
   }
   site.common_sharding(kSortedAlike);
-  for (size_t i = 0; i < site.results.size(); ++i) site.results[i].spec = site.operand(i).spec;
 }
 
 void type_top_k(OpSite& site) {

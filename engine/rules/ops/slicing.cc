@@ -30,8 +30,9 @@ void type_pad(OpSite& site) {
 }
 
 void type_concatenate(OpSite& site) {
-  const ArrayType* model = site.common_sharding(kPiecesAgree);
-  site.forward(kConcatenate, model != nullptr ? *model : site.operand());
+  if (site.operands.size() == 1) return site.forward(kConcatenate, site.operand());
+  if (const ArrayType* model = site.common_sharding(kPiecesAgree))
+    site.forward(kConcatenate, *model);
   check_no_host_summand(site);
 }
 
@@ -41,9 +42,10 @@ void type_update_slice(OpSite& site) {
   site.check.require(kUpdateAgrees, same_sharding(x.spec, update.spec),
                      "the update {} must have the sharding of {}; reshard one of them", update, x);
   if (count_axes(site.mesh, AxisType::Explicit) > 0) {
-    site.check.require(kUpdateIsPlacedAlike, x.mesh.empty() == update.mesh.empty(),
-                       "only one of '{}' and its update '{}' is on a mesh; reshard the other onto it",
-                       site.op.in[0], site.op.in[1]);
+    site.check.require(
+        kUpdateIsPlacedAlike, x.mesh.empty() == update.mesh.empty(),
+        "only one of '{}' and its update '{}' is on a mesh; reshard the other onto it",
+        site.op.in[0], site.op.in[1]);
   }
   for (size_t i = 2; i < site.operands.size(); ++i) check_index_is_whole(site, site.operand(i));
   site.forward(kUpdate, x);
