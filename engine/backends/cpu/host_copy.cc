@@ -1,158 +1,165 @@
 #include "engine/backends/cpu/host_copy.h"
 
-#include <algorithm>
-#include <cstring>
 #include <vector>
 
+#include "engine/backends/cpu/copy_loops.h"
 #include "engine/backends/cpu/thread_pool.h"
 
 namespace shardcheck::host {
 namespace {
 
-// A batch below this fits in cache, and is done before a thread could wake.
-constexpr int64_t kSmallBatchBytes = int64_t{512} << 10;
+// A batch below this is done before a thread could wake.
+constexpr int64_t kThreadedBytes = int64_t{1} << 20;
+// From this size on, a batch and its sources overflow the caches.
+constexpr int64_t kStreamedBytes = int64_t{12} << 20;
 constexpr int64_t kTaskBytes = int64_t{256} << 10;
-// What a copy moves before the next of its bundle has a turn.
-constexpr int64_t kTurnBytes = int64_t{4} << 10;
-constexpr int64_t kShortRunBytes = 512;
-
-// The innermost loop of a copy.
-struct Row {
-  const std::byte* from;
-  std::byte* to;
-  int64_t count;
-  int64_t from_stride_bytes;
-  int64_t to_stride_bytes;
-};
-
-// Inlined with a constant size, each memcpy is an instruction or two.
-[[gnu::always_inline]] inline void copy_each(Row row, int64_t run_bytes) {
-#pragma GCC unroll 4
-  for (int64_t i = 0; i < row.count; ++i) {
-    std::memcpy(row.to + i * row.to_stride_bytes, row.from + i * row.from_stride_bytes, run_bytes);
-  }
-}
-
-void copy_row(const Row& row, int64_t run_bytes) {
-  switch (run_bytes) {
-    case 1:
-      return copy_each(row, 1);
-    case 2:
-      return copy_each(row, 2);
-    case 4:
-      return copy_each(row, 4);
-    case 8:
-      return copy_each(row, 8);
-    case 12:
-      return copy_each(row, 12);
-    case 16:
-      return copy_each(row, 16);
-    case 32:
-      return copy_each(row, 32);
-    case 64:
-      return copy_each(row, 64);
-    default:
-      return copy_each(row, run_bytes);
-  }
-}
-
-int64_t run_count(const StridedCopy& copy) {
-  int64_t count = 1;
-  for (int loop = 0; loop < copy.rank; ++loop) count *= copy.counts[loop];
-  return count;
-}
-
-// The innermost loop from the copy's run number `first` on.
-Row row_at(const StridedCopy& copy, int64_t first) {
-  if (copy.rank == 0) return {copy.from, copy.to, 1, 0, 0};
-  const int inner = copy.rank - 1;
-  Row row{copy.from, copy.to, copy.counts[inner], copy.from_stride_bytes[inner],
-          copy.to_stride_bytes[inner]};
-  for (int loop = inner; first != 0; --loop) {
-    const int64_t index = first % copy.counts[loop];
-    first /= copy.counts[loop];
-    row.from += index * copy.from_stride_bytes[loop];
-    row.to += index * copy.to_stride_bytes[loop];
-    if (loop == inner) row.count -= index;
-  }
-  return row;
-}
+// What a streamed copy moves before the next of its bundle has a turn.
+constexpr int64_t kTurnBytes = 1024;
+constexpr int64_t kTurnsAhead = 2;
+// The hardware fetches ahead within runs of this length by itself.
+constexpr int64_t kLongRunBytes = 4096;
 
 void copy_runs(const StridedCopy& copy, int64_t first, int64_t last) {
   while (first < last) {
-    Row row = row_at(copy, first);
-    row.count = std::min(row.count, last - first);
-    copy_row(row, copy.run_bytes);
+    const Row row = row_at(copy, first, last - first);
+    copy_row(row, NothingAhead());
     first += row.count;
   }
 }
 
-// Bytes [begin, end) in the order of the loops. Short runs are never cut.
-void copy_bytes(const StridedCopy& copy, int64_t begin, int64_t end) {
-  if (copy.run_bytes <= kTurnBytes) {
-    copy_runs(copy, begin / copy.run_bytes, end / copy.run_bytes);
-    return;
-  }
-  while (begin < end) {
-    const Row row = row_at(copy, begin / copy.run_bytes);
-    const int64_t skipped = begin % copy.run_bytes;
-    const int64_t bytes = std::min(copy.run_bytes - skipped, end - begin);
-    std::memcpy(row.to + skipped, row.from + skipped, bytes);
-    begin += bytes;
-  }
-}
-
-// A copy, and the side of it where other copies may use the same cache lines.
+// A copy, and the side of it on which other copies may use the same cache lines.
 struct Member {
   const StridedCopy* copy;
+  bool shares_destination;
   uintptr_t address;
   int64_t stride_bytes;
 };
 
 Member member_of(const StridedCopy& copy) {
-  const Row row = row_at(copy, 0);
-  if (copy.run_bytes < kShortRunBytes && row.to_stride_bytes > row.from_stride_bytes) {
-    return {&copy, reinterpret_cast<uintptr_t>(copy.to), row.to_stride_bytes};
+  const Row row = row_at(copy, 0, 1);
+  if (row.run_bytes <= kLongRunBytes && row.to_stride_bytes > row.from_stride_bytes &&
+      row.run_bytes % kLineBytes != 0) {
+    return {&copy, true, reinterpret_cast<uintptr_t>(copy.to), row.to_stride_bytes};
   }
-  return {&copy, reinterpret_cast<uintptr_t>(copy.from), row.from_stride_bytes};
+  return {&copy, false, reinterpret_cast<uintptr_t>(copy.from), row.from_stride_bytes};
+}
+
+bool same_loops(const StridedCopy& a, const StridedCopy& b) {
+  const auto same = [&](const auto& x, const auto& y) {
+    return std::equal(x.begin(), x.begin() + a.rank, y.begin());
+  };
+  return a.run_bytes == b.run_bytes && a.rank == b.rank && same(a.counts, b.counts) &&
+         same(a.from_stride_bytes, b.from_stride_bytes) &&
+         same(a.to_stride_bytes, b.to_stride_bytes);
 }
 
 // Whether the two read the same bytes, as in a gather, or are columns of the same rows.
 bool interleaves(const Member& first, const Member& later) {
   return later.address - first.address < std::max<int64_t>(first.stride_bytes, 1) &&
-         later.copy->run_bytes == first.copy->run_bytes &&
-         run_count(*later.copy) == run_count(*first.copy);
+         same_loops(*first.copy, *later.copy);
 }
 
-// The same stretch of each copy in a bundle. They take turns, so that a line that one brings into
-// cache serves them all.
-struct Task {
-  std::span<const Member> bundle;
-  int64_t begin;
-  int64_t end;
-  int64_t turn_bytes;
+// Copies that interleave. They take turns, so that a line that one brings into cache serves all.
+class Bundle {
+ public:
+  Bundle(std::span<const Member> members, bool streams)
+      : members_(members), first_(members[0].copy), streams_(streams) {}
 
-  void run() const {
-    for (int64_t at = begin; at < end; at += turn_bytes) {
-      for (const Member& member : bundle)
-        copy_bytes(*member.copy, at, std::min(at + turn_bytes, end));
+  int64_t bytes_each() const { return first_->run_bytes * run_count(*first_); }
+
+  int64_t task_bytes_each() const {
+    const int64_t turn_bytes =
+        has_long_runs() ? kLongRunBytes : runs_per_turn() * first_->run_bytes;
+    return turn_bytes * (1 + (kTaskBytes / (turn_bytes * std::ssize(members_))));
+  }
+
+  // Bytes [begin, end) of each copy, in the order of its loops.
+  void run(int64_t begin, int64_t end) const {
+    if (has_long_runs()) {
+      copy_long_runs(begin, end);
+    } else {
+      copy_whole_runs(begin / first_->run_bytes, end / first_->run_bytes);
+    }
+    if (streams_) finish_streaming();
+  }
+
+ private:
+  bool has_long_runs() const { return first_->run_bytes > kLongRunBytes; }
+
+  int64_t runs_per_turn() const {
+    return std::max<int64_t>((streams_ ? kTurnBytes : kLongRunBytes) / first_->run_bytes, 1);
+  }
+
+  // A row of the first copy, moved to another.
+  Row of_member(Row row, const Member& member) const {
+    row.from = member.copy->from + (row.from - first_->from);
+    row.to = member.copy->to + (row.to - first_->to);
+    return row;
+  }
+
+  void copy_long_runs(int64_t begin, int64_t end) const {
+    const bool alone = members_.size() == 1;
+    while (begin < end) {
+      Row row = row_at(*first_, begin / first_->run_bytes, 1);
+      const int64_t skipped = begin % row.run_bytes;
+      row.from += skipped;
+      row.to += skipped;
+      row.run_bytes = std::min({row.run_bytes - skipped, end - begin, alone ? end : kLongRunBytes});
+      for (const Member& member : members_) {
+        // On a very long run, memcpy avoids reading the destination too.
+        if (streams_ && row.run_bytes < kTaskBytes / 2) {
+          stream_long_runs(of_member(row, member), NothingAhead());
+        } else {
+          copy_row(of_member(row, member), NothingAhead());
+        }
+      }
+      begin += row.run_bytes;
     }
   }
+
+  void copy_whole_runs(int64_t first, int64_t last) const {
+    const int64_t per_turn = runs_per_turn();
+    const int64_t final_run = run_count(*first_) - 1;
+    while (first < last) {
+      const Row turn = row_at(*first_, first, std::min(per_turn, last - first));
+      if (streams_) {
+        const int64_t later = std::min(first + (kTurnsAhead * per_turn), final_run);
+        stream_turn(turn, row_at(*first_, later, per_turn));
+      } else {
+        for (const Member& member : members_) copy_row(of_member(turn, member), NothingAhead());
+      }
+      first += turn.count;
+    }
+  }
+
+  // Each copy fetches its own part of a later turn. On a side that the copies fill between them,
+  // that is an equal stretch, so that memory is read in order.
+  void stream_turn(const Row& turn, const Row& later) const {
+    const int64_t filled_bytes = std::ssize(members_) * turn.run_bytes;
+    const bool shares_destination = members_[0].shares_destination;
+    const bool filled = members_[0].stride_bytes == filled_bytes;
+    Ahead::Side stretch{shares_destination ? later.to : later.from, turn.run_bytes};
+    for (const Member& member : members_) {
+      const Row own = of_member(later, member);
+      Ahead ahead{{own.from, own.from_stride_bytes}, {own.to, own.to_stride_bytes}};
+      if (filled) (shares_destination ? ahead.to : ahead.from) = stretch;
+      stream_row(of_member(turn, member), ahead);
+      stretch.first += turn.count * turn.run_bytes;
+    }
+  }
+
+  std::span<const Member> members_;
+  const StridedCopy* first_;  // the others differ from it only in their addresses
+  bool streams_;
 };
 
-void add_tasks(std::span<const Member> bundle, std::vector<Task>& tasks) {
-  const StridedCopy& copy = *bundle.front().copy;
-  const int64_t bytes = copy.run_bytes * run_count(copy);
-  const int64_t turn_bytes =
-      copy.run_bytes > kTurnBytes ? kTurnBytes : kTurnBytes / copy.run_bytes * copy.run_bytes;
-  const int64_t task_bytes = turn_bytes * (1 + kTaskBytes / (turn_bytes * std::ssize(bundle)));
-  for (int64_t begin = 0; begin < bytes; begin += task_bytes) {
-    tasks.push_back({bundle, begin, std::min(begin + task_bytes, bytes),
-                     bundle.size() == 1 ? task_bytes : turn_bytes});
-  }
-}
+struct Task {
+  Bundle bundle;
+  int64_t begin;
+  int64_t end;
+};
 
-void copy_large_batch(std::span<const StridedCopy> copies, ThreadPool& threads) {
+void copy_in_bundles(std::span<const StridedCopy> copies, bool streams, ThreadPool& threads) {
   std::vector<Member> members;
   members.reserve(copies.size());
   for (const StridedCopy& copy : copies) {
@@ -165,10 +172,16 @@ void copy_large_batch(std::span<const StridedCopy> copies, ThreadPool& threads) 
   for (auto first = members.begin(); first != members.end();) {
     const auto last = std::find_if_not(
         first, members.end(), [&](const Member& member) { return interleaves(*first, member); });
-    add_tasks({first, last}, tasks);
+    const Bundle bundle({first, last}, streams);
+    for (int64_t at = 0; at < bundle.bytes_each(); at += bundle.task_bytes_each()) {
+      tasks.push_back({bundle, at, std::min(at + bundle.task_bytes_each(), bundle.bytes_each())});
+    }
     first = last;
   }
-  threads.for_each(std::ssize(tasks), [&](int64_t task) { tasks[task].run(); });
+  threads.for_each(std::ssize(tasks), [&](int64_t index) {
+    const Task& task = tasks[index];
+    task.bundle.run(task.begin, task.end);
+  });
 }
 
 }  // namespace
@@ -176,8 +189,8 @@ void copy_large_batch(std::span<const StridedCopy> copies, ThreadPool& threads) 
 void copy(std::span<const StridedCopy> copies, ThreadPool& threads) {
   int64_t bytes = 0;
   for (const StridedCopy& copy : copies) bytes += copy.run_bytes * run_count(copy);
-  if (bytes >= kSmallBatchBytes) {
-    copy_large_batch(copies, threads);
+  if (bytes >= kThreadedBytes) {
+    copy_in_bundles(copies, bytes >= kStreamedBytes, threads);
     return;
   }
   for (const StridedCopy& copy : copies) {

@@ -1,0 +1,117 @@
+#include "engine/backends/cpu/host_backend.h"
+
+#include <gtest/gtest.h>
+
+#include <cstring>
+#include <random>
+
+#include "engine/backends/cpu/cpu_backend.h"
+
+namespace shardcheck {
+namespace {
+
+using Bytes = std::vector<std::byte>;
+
+Bytes noise(size_t size) {
+  std::mt19937_64 random(size);
+  Bytes bytes(size);
+  for (size_t at = 0; at + 8 <= size; at += 8) {
+    const uint64_t word = random();
+    std::memcpy(&bytes[at], &word, 8);
+  }
+  return bytes;
+}
+
+void copy_plainly(const StridedCopy& copy, int loop, const std::byte* from, std::byte* to) {
+  if (loop == copy.rank) {
+    std::memcpy(to, from, copy.run_bytes);
+    return;
+  }
+  for (int64_t i = 0; i < copy.counts[loop]; ++i) {
+    copy_plainly(copy, loop + 1, from + (i * copy.from_stride_bytes[loop]),
+                 to + (i * copy.to_stride_bytes[loop]));
+  }
+}
+
+// Three columns of a [2, rows + 1, 3, run_bytes] array, less each last row, to or from three dense
+// arrays.
+void expect_columns_copied(Backend& backend, int64_t rows, int64_t run_bytes, bool to_dense,
+                           int64_t misalignment = 1) {
+  const Bytes from = noise(2 * (rows + 1) * 3 * run_bytes);
+  Bytes to(from.size() + 128);
+  Bytes expected = to;
+  const int64_t start = (-reinterpret_cast<uintptr_t>(to.data()) % 64) + misalignment;
+  std::vector<StridedCopy> copies;
+  for (int64_t column = 0; column < 3; ++column) {
+    int64_t from_offset = column * run_bytes;
+    int64_t to_offset = column * 2 * rows * run_bytes;
+    StridedCopy copy{.run_bytes = run_bytes,
+                     .rank = 2,
+                     .counts = {2, rows},
+                     .from_stride_bytes = {(rows + 1) * 3 * run_bytes, 3 * run_bytes},
+                     .to_stride_bytes = {rows * run_bytes, run_bytes}};
+    if (!to_dense) {
+      std::swap(from_offset, to_offset);
+      std::swap(copy.from_stride_bytes, copy.to_stride_bytes);
+    }
+    copy.from = &from[from_offset];
+    copy.to = &to[start + to_offset];
+    copy_plainly(copy, 0, copy.from, &expected[start + to_offset]);
+    copies.push_back(copy);
+  }
+  backend.copy(copies);
+  EXPECT_EQ(std::memcmp(to.data(), expected.data(), to.size()), 0)
+      << rows << " rows of " << run_bytes << (to_dense ? " to dense" : " from dense");
+}
+
+TEST(HostBackend, CopiesRunsOfAnyLength) {
+  const auto backend = make_cpu_backend(3);
+  for (const int64_t run_bytes : {1, 2, 3, 4, 8, 12, 16, 32, 64, 100, 1024, 4096, 5000, 70001}) {
+    for (const bool to_dense : {true, false}) {
+      expect_columns_copied(*backend, 5, run_bytes, to_dense);
+      expect_columns_copied(*backend, 1 + (200'000 / run_bytes), run_bytes, to_dense);
+    }
+  }
+}
+
+TEST(HostBackend, CopiesMoreThanTheCachesHold) {
+  const auto backend = make_cpu_backend(3);
+  for (const int64_t run_bytes : {2, 4, 8, 16, 24, 32, 192, 1030, 9000, 1'000'003}) {
+    const int64_t rows = 1 + (2'200'000 / run_bytes);
+    expect_columns_copied(*backend, rows, run_bytes, true, run_bytes % 64);
+    if (run_bytes > 8) expect_columns_copied(*backend, rows, run_bytes, false, 0);
+  }
+}
+
+struct AddIndex {
+  int64_t* out;
+
+  void operator()(int64_t index) const { out[index] += index; }
+};
+
+TEST(HostBackend, RunsEachIndexOfAKernelOnce) {
+  const auto backend = make_cpu_backend(4);
+  for (const int64_t work_per_index : {0, 1, 1000, 1 << 30}) {
+    std::vector<int64_t> out(3001);
+    const AddIndex kernel{out.data()};
+    backend->run(kernel_call(kernel, std::ssize(out), work_per_index));
+    for (int64_t index = 0; index < out.size(); ++index) ASSERT_EQ(out[index], index);
+  }
+}
+
+TEST(HostBackend, ReusesLargeBuffersOnlyOnceReleased) {
+  auto backend = make_cpu_backend();
+  Buffer first = backend->allocate(1 << 20);
+  const Buffer second = backend->allocate(1 << 20);
+  EXPECT_NE(first, second);
+  const std::byte* address = first.get();
+  first.reset();
+  EXPECT_EQ(backend->allocate(1 << 20).get(), address);
+  EXPECT_NE(backend->allocate(0), nullptr);
+
+  backend.reset();
+  second[0] = std::byte{1};  // a buffer may outlive its back end
+}
+
+}  // namespace
+}  // namespace shardcheck
