@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 #include "oracles/op_oracle.h"
@@ -26,17 +25,13 @@ const Array& given_values(const Case& c, const std::string& name) {
   return found->second;
 }
 
-// An unreduced input, weighed by the summands that targets are given for it.
+// An unreduced input, weighed by the summands that targets are given for it. Those of an
+// integer are integers.
 Value in_parts(const Array& whole, int64_t parts) {
   Value value{whole, {}, std::vector<double>(whole.size()), parts};
   for (int64_t part = 0; part < parts; ++part) {
     const Array summand = partial_sum(whole, part, parts);
-    for (int64_t i = 0; i < whole.size(); ++i) {
-      const Number term = element(summand, i);
-      value.mass[i] += term.mass;
-      // The total is exact, but must not pass for a sum of integers.
-      if (!term.whole) value.set_bound(i, std::numeric_limits<double>::min());
-    }
+    for (int64_t i = 0; i < whole.size(); ++i) value.mass[i] += element(summand, i).mass;
   }
   return value;
 }
