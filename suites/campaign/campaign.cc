@@ -1,7 +1,6 @@
 #include "suites/campaign/campaign.h"
 
 #include <fmt/core.h>
-#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -23,8 +22,7 @@ constexpr int kMostFindingsPrinted = 12;
 int default_jobs(const TargetOptions& target) {
   // Ranks and GPUs are already parallel, and a second job would compete for them.
   if (target.backend != "cpu" || target.platform != "cpu") return 1;
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+  return core_count();
 }
 
 std::vector<KnownFault> load_expectations(const CampaignOptions& options) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sched.h>
+
 #include <functional>
 #include <memory>
 #include <string>
@@ -8,6 +10,12 @@
 #include "targets/target.h"
 
 namespace shardcheck {
+
+// The cores that this process may run on.
+inline int core_count() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
 
 // What `run`, `fuzz` and `shrink` have in common.
 struct CampaignOptions {
