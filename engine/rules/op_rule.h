@@ -21,6 +21,8 @@ struct OpSite {
   std::optional<PartitionSpec> out_sharding;
   // Replicated until the op's rule says otherwise.
   std::vector<ArrayType> results;
+  // What `operands` points to for a scalar under reduced.R2.
+  std::optional<ArrayType> reduced_scalar;
 
   const ArrayType& operand(size_t index = 0) const { return *operands[index]; }
   ArrayType& result() { return results.front(); }

@@ -103,7 +103,10 @@ bool apply_rules(OpSite& site, std::vector<Shaped> shapes) {
     site.results.push_back(replicated_type(shaped.dtype, std::move(shaped.shape), result_mesh));
   }
   const OpRule& rule = OpRules::get(site.op.name);
-  if (!settle_out_sharding(site) || !check_operand_sums(site, rule.takes)) return false;
+  if (!settle_out_sharding(site) || !reduce_scalar_operand(site) ||
+      !check_operand_sums(site, rule.takes)) {
+    return false;
+  }
   rule.type(site);
   return !site.check.refused() && check_results(site);
 }

@@ -8,9 +8,33 @@ const Rule kWholeIndex("unreduced.C2");
 const Rule kNoHostSummand("unreduced.C3");
 const Rule kKeepsUnreduced("unreduced.R1");
 const Rule kTakesReduced("reduced.C1");
+const Rule kNoHiddenSum("reduced.C2");
 const Rule kKeepsReduced("reduced.R1");
+const Rule kScalarTurnsReduced("reduced.R2");
 
 }  // namespace
+
+bool reduce_scalar_operand(OpSite& site) {
+  if (site.operands.size() != 2) return true;
+  const size_t index = site.operand(0).spec.reduced.empty() ? 0 : 1;
+  const ArrayType& scalar = site.operand(index);
+  const ArrayType& other = site.operand(1 - index);
+  const Axes& reduced = other.spec.reduced;
+  if (scalar.rank() > 0 || !scalar.spec.reduced.empty() || reduced.empty()) return true;
+
+  const Axes& unreduced = scalar.spec.unreduced;
+  if (unreduced.empty()) {
+    site.check.cite(kScalarTurnsReduced);
+    site.reduced_scalar = ArrayType{scalar.dtype, {}, {.reduced = reduced}, site.mesh};
+    site.operands[index] = &*site.reduced_scalar;
+    return true;
+  }
+  const auto is_reduced = [&](const std::string& axis) { return contains(reduced, axis); };
+  return std::any_of(unreduced.begin(), unreduced.end(), is_reduced) ||
+         site.check.refuse(kNoHiddenSum,
+                           "the sum of {} would have to be completed to meet {}; reshard it first",
+                           scalar, other);
+}
 
 bool check_operand_sums(OpSite& site, Takes takes) {
   for (const ArrayType* operand : site.operands) {

@@ -5,6 +5,9 @@
 // Rules about unreduced and reduced axes that several families of ops share.
 namespace shardcheck::rules {
 
+// Of two operands, a scalar beside a reduced one is seen as reduced too. False after a refusal.
+bool reduce_scalar_operand(OpSite& site);
+
 // Refuses operands that `takes` leaves out. False after a refusal.
 bool check_operand_sums(OpSite& site, Takes takes);
 

@@ -10,7 +10,6 @@ const Rule kAddsPartialSums("elementwise.C3");
 const Rule kScalesPartialSums("elementwise.C4");
 const Rule kUnary("elementwise.R1");
 const Rule kBinary("elementwise.R2");
-const Rule kScalarTurnsReduced("elementwise.R3");
 const Rule kLinearConversion("convert.C1");
 const Rule kConvert("convert.R1");
 const Rule kCasesAgree("select.C1");
@@ -36,23 +35,13 @@ void merge_dims(OpSite& site) {
   }
 }
 
-// The reduced axes that `operand` counts as having beside `other`.
-const Axes& reduced_beside(OpSite& site, const ArrayType& operand, const ArrayType& other) {
-  if (operand.rank() > 0 || has_sum_axes(operand.spec) || other.spec.reduced.empty()) {
-    return operand.spec.reduced;
-  }
-  site.check.cite(kScalarTurnsReduced);
-  return other.spec.reduced;
-}
-
 void merge_reduced(OpSite& site) {
   const ArrayType& x = site.operand(0);
   const ArrayType& y = site.operand(1);
   if (x.spec.reduced.empty() && y.spec.reduced.empty()) return;
-  const Axes& reduced = reduced_beside(site, x, y);
-  site.check.require(kReducedAgree, same_axes(reduced, reduced_beside(site, y, x)),
+  site.check.require(kReducedAgree, same_axes(x.spec.reduced, y.spec.reduced),
                      "{} and {} must be reduced over the same axes; reshard one of them", x, y);
-  site.result().spec.reduced = reduced;
+  site.result().spec.reduced = x.spec.reduced;
 }
 
 void type_binary(OpSite& site) {

@@ -106,15 +106,6 @@ expect:
   types: {r: "bool[4@x]"}
   values: {r: [1, 1, 0, 0]}
 ---
-name: elementwise.R3-scalar-beside-reduced
-kind: program
-mesh: x=2
-inputs: {a: "f32[4]{R:x}", b: "f32[]"}
-program:
-  - {op: mul, in: [a, b], out: r}
-expect:
-  types: {r: "f32[4]{R:x}"}
----
 name: convert.C1-float-sums-to-integer
 kind: program
 mesh: x=2

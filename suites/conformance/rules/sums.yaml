@@ -73,3 +73,20 @@ program:
 expect:
   types: {r: "f32[4@y]{R:x}"}
   values: {r: [-1, -2, -3, -4]}
+---
+name: reduced.C2-unreduced-scalar
+kind: program
+mesh: x=2, y=2
+inputs: {a: "f32[4]{R:x}", b: "f32[]{U:y}"}
+program:
+  - {op: add, in: [a, b], out: r}
+expect: {rejected: true, rule: reduced.C2}
+---
+name: reduced.R2-scalar-beside-reduced
+kind: program
+mesh: x=2
+inputs: {a: "f32[4]{R:x}", b: "f32[]"}
+program:
+  - {op: mul, in: [a, b], out: r}
+expect:
+  types: {r: "f32[4]{R:x}"}
