@@ -1,0 +1,64 @@
+"""Source that holds a script's results against the expected ones."""
+
+import jax.numpy as jnp
+import numpy as np
+
+from jax_adapter import release, source
+from plumbing.arrays import Array, decode, short_name
+from plumbing.messages import Case, Expect
+
+# Of the largest value, in units in the last place, where sums may round in another order.
+_ROUNDING_STEPS = 64
+
+
+def array_literal(array: Array) -> str:
+    dtype = source.dtype(short_name(array.dtype))
+    if array.size == 0:
+        return f"np.zeros({array.shape}, {dtype})"
+    if array.dtype.kind == "c":
+        parts = [array_literal(part) for part in (array.real, array.imag)]
+        return f"np.stack([{', '.join(parts)}], -1).view({dtype})[..., 0]"
+    numbers = array.tolist() if array.dtype.kind in "iub" else array.astype(np.float64).tolist()
+    text = repr(numbers).replace("inf", "np.inf").replace("nan", "np.nan")
+    return f"np.array({text}, {dtype})"
+
+
+def _is_whole(array: Array) -> bool:
+    if array.dtype.kind in "iub":
+        return True
+    wide = array.astype(np.complex128)
+    return bool(np.all(np.isfinite(wide) & (wide == np.round(wide))))
+
+
+def _tolerance(case: Case, expected: Array) -> float:
+    """Whole numbers are drawn so that every sum is exact. Other data round."""
+    inputs = [decode(value, value["data"]) for value in case["inputs"]]
+    if expected.dtype.kind in "iub" or all(map(_is_whole, inputs)):
+        return 0
+    floats = [array for array in (*inputs, expected) if array.dtype.kind not in "iub"]
+    step = max(float(jnp.finfo(array.dtype).eps) for array in floats)
+    sizes = np.abs(expected.astype(np.complex128))
+    return min(_ROUNDING_STEPS * step, 2**-5) * float(sizes[np.isfinite(sizes)].max(initial=0))
+
+
+def result_checks(case: Case, expect: Expect) -> list[str]:
+    lines = []
+    for index, name in enumerate(case["results"]):
+        result = f"results[{index}]"
+        if name in expect["types"] and release.FOLLOWS_TYPING_RULES:
+            wanted = expect["types"][name]
+            spec = source.spec(wanted["spec"])
+            aval = f"jax.typeof({result})" if source.has_values(case) else result
+            lines += [
+                f"got = {aval}",
+                f"assert got.shape == {source.literal(wanted['shape'])}, got",
+                f"assert got.dtype == {source.dtype(wanted['dtype'])}, got",
+                f"assert got.sharding.spec == {spec}, got",
+            ]
+        if name in expect["values"] and source.has_values(case):
+            value = expect["values"][name]
+            expected = decode(value, value["data"])
+            tolerance = _tolerance(case, expected)
+            extra = f", tolerance={tolerance:.3g}" if tolerance else ""
+            lines.append(f"check({result}, {array_literal(expected)}{extra})")
+    return lines

@@ -1,0 +1,155 @@
+"""Functions that generated source calls. A script gets a copy of those that it uses.
+
+So they may use only one another, the names of release.IMPORTS and the modules of MODULES.
+"""
+
+import importlib.util
+import math
+import re
+import sys
+from typing import Any
+
+import jax
+import numpy as np
+from jax.sharding import NamedSharding
+from jax.sharding import PartitionSpec as P
+
+MODULES = ("importlib.util", "math", "re", "sys")
+__all__ = [
+    "boxes",
+    "check",
+    "collectives",
+    "devices",
+    "largest_buffer",
+    "part_of",
+    "pathways_reshard",
+    "put_summands",
+    "shape_bytes",
+    "spec_of",
+]
+
+
+def devices(ids: list[int]) -> Any:
+    return np.array(jax.devices())[ids]
+
+
+def spec_of(sharding: Any, rank: int) -> dict[str, Any]:
+    """The axes of each dimension, and the unreduced and reduced ones in mesh order."""
+    spec: Any = getattr(sharding, "spec", P())
+    entries = [*getattr(spec, "partitions", spec)]
+    entries += [None] * (rank - len(entries))
+    fields = {"dims": [[e] if isinstance(e, str) else list(e or ()) for e in entries]}
+    for kind in ("unreduced", "reduced"):
+        axes = getattr(spec, kind, None)
+        fields[kind] = [name for name in sharding.mesh.axis_names if name in axes] if axes else []
+    return fields
+
+
+def boxes(sharding: Any, shape: tuple[int, ...]) -> dict[int, list[list[int]]]:
+    """The indices that a sharding promises each device."""
+    if getattr(getattr(sharding, "spec", None), "unreduced", None):
+        sharding = NamedSharding(sharding.mesh, sharding.spec.update(unreduced=frozenset()))
+    return {
+        device.id: [list(s.indices(size)[:2]) for s, size in zip(index, shape, strict=True)]
+        for device, index in sharding.devices_indices_map(shape).items()
+    }
+
+
+def part_of(sharding: Any) -> dict[int, int]:
+    """Which summand of an unreduced array each device holds. Empty for any other array."""
+    axes = getattr(getattr(sharding, "spec", None), "unreduced", None)
+    if not axes:
+        return {}
+    sizes = [size if name in axes else 1 for name, size in sharding.mesh.shape.items()]
+    parts = np.broadcast_to(np.arange(math.prod(sizes)).reshape(sizes), sharding.mesh.devices.shape)
+    return {d.id: int(part) for d, part in zip(sharding.mesh.devices.flat, parts.flat, strict=True)}
+
+
+def put_summands(summands: list[Any], sharding: Any) -> Any:
+    """An unreduced array."""
+    shape = summands[0].shape
+    box, part = boxes(sharding, shape), part_of(sharding)
+    buffers = [
+        jax.device_put(summands[part[d.id]][(*(slice(*ends) for ends in box[d.id]), ...)], d)
+        for d in sharding.mesh.devices.flat
+    ]
+    return jax.make_array_from_single_device_arrays(shape, sharding, buffers)
+
+
+def check(result: Any, expected: Any, tolerance: float = 0) -> None:
+    """Every device holds what the result's own sharding promises."""
+    assert (result.shape, result.dtype) == (expected.shape, expected.dtype), result.aval
+    box, part = boxes(result.sharding, result.shape), part_of(result.sharding)
+    buffers = {shard.device.id: np.asarray(shard.data) for shard in result.addressable_shards}
+    for device, got in buffers.items():
+        want = expected[(*(slice(*ends) for ends in box[device]), ...)]
+        assert got.shape == want.shape, f"device {device} holds {got.shape}, not {want.shape}"
+        if part:
+            others = {part[d]: buffers[d] for d in buffers if box[d] == box[device]}
+            got = np.sum(list((others | {part[device]: got}).values()), axis=0, dtype=got.dtype)
+        if want.dtype.kind in "iub":
+            np.testing.assert_array_equal(got, want, f"on device {device}")
+        else:
+            wide = np.complex128 if want.dtype.kind == "c" else np.float64
+            np.testing.assert_allclose(
+                got.astype(wide), want.astype(wide), 0, tolerance, err_msg=f"on device {device}"
+            )
+
+
+def pathways_reshard(tree: Any, to: Any, donate: bool) -> tuple[Any, list[list[int]]]:
+    """Reshards as pathwaysutils groups it, with device_put for transfers. Gives the groups too."""
+    if "pathwaysutils" not in sys.modules:
+        # The package's own __init__ imports all of Orbax, which resharding does not use.
+        package = importlib.util.find_spec("pathwaysutils")
+        if package is None:
+            raise ModuleNotFoundError("pathwaysutils is not installed", name="pathwaysutils")
+        sys.modules["pathwaysutils"] = importlib.util.module_from_spec(package)
+    groups = []
+
+    def transfer(group: dict[str, Any], donate: bool) -> Any:
+        groups.append(group["indices"])
+        return jax.device_put(group["arrays"], group["dst_shardings"], donate=donate)
+
+    generic = importlib.import_module("pathwaysutils.reshard").reshard_generic
+    return generic(tree, to, donate=donate, may_alias=None, jax_array_reshard_fn=transfer), groups
+
+
+def shape_bytes(text: str) -> list[int]:
+    """Of each array in an HLO shape, such as (f32[2,4]{1,0}, pred[])."""
+    return [
+        math.prod(int(size) for size in sizes.split(",") if size) * int(bits or 8) // 8
+        for bits, sizes in re.findall(r"\b(?:pred|(?:bf|[fsuc])(\d+))\[([\d,]*)\]", text)
+    ]
+
+
+def largest_buffer(hlo: str) -> int:
+    """In bytes, on one device. What a fusion computes on the way has no buffer."""
+    shapes = re.findall(r" = (.*?) [\w-]+\(", hlo[hlo.index("\nENTRY ") :])
+    return max(shape_bytes(" ".join(shapes)), default=0)
+
+
+def collectives(hlo: str, device_count: int) -> list[tuple[str, int]]:
+    """Each collective of a compiled module, and the bytes that all devices receive in it."""
+    kinds = "all-gather|all-reduce|reduce-scatter|all-to-all|collective-permute"
+    found = []
+    for shape, kind, start, rest in re.findall(rf" = (.*?) ({kinds})(-start)?\((.*)", hlo):
+        sizes = shape_bytes(shape.replace("u32[]", "") if start else shape)
+        # The start of an asynchronous one lists its operands before its results.
+        size = sum(sizes[len(sizes) // 2 :] if start and kind != "all-reduce" else sizes)
+        if pairs := re.search(r"source_target_pairs=(\S+)", rest):
+            moves = sum(a != b for a, b in re.findall(r"(\d+),(\d+)", pairs[1]))
+            found.append((kind, size * moves))
+            continue
+        group = device_count
+        if listed := re.search(r"replica_groups=\{\{([\d,]+)\}", rest):
+            group = listed[1].count(",") + 1
+        elif iota := re.search(r"replica_groups=\[\d+,(\d+)\]", rest):
+            group = int(iota[1])
+        elif named := re.search(r"replica_groups=mesh\[(.*?)\].*? \{(.*?)\}", rest):
+            mesh = dict(re.findall(r"'(\w+)'=(\d+)", named[1]))
+            axes = re.findall(r"'(\w+)'(?::\(\d+\)(\d+))?", named[2])
+            group = math.prod(int(sub_axis or mesh[axis]) for axis, sub_axis in axes)
+        # As in a ring, an all-reduce is a reduce-scatter and then an all-gather.
+        whole = {"all-reduce": 2 * size, "reduce-scatter": group * size}.get(kind, size)
+        found.append((kind, whole * (group - 1) * device_count // group))
+    return found

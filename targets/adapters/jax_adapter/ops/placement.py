@@ -1,0 +1,17 @@
+from jax_adapter import source
+from jax_adapter.ops import Call, spells
+
+
+@spells("reshard", "mesh_cast")
+def reshard(call: Call) -> str:
+    """JAX has folded mesh_cast into reshard."""
+    target = source.spec(call.params["out_sharding"])
+    if "mesh" in call.params:
+        target = source.sharding(call.params["mesh"], call.params["out_sharding"])
+    return f"{source.need('reshard')}({call.operands[0]}, {target})"
+
+
+@spells("sharding_constraint")
+def sharding_constraint(call: Call) -> str:
+    sharding = source.sharding(call.mesh, call.params["sharding"])
+    return f"lax.with_sharding_constraint({call.operands[0]}, {sharding})"

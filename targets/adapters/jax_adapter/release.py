@@ -1,0 +1,85 @@
+"""What differs between releases of JAX."""
+
+from typing import Any
+
+import jax
+
+VERSION = jax.version.__version_info__
+
+# The ways to get each name that generated source may use, newest first.
+_SPELLINGS = {
+    "jax": ["import jax"],
+    "lax": ["from jax import lax"],
+    "jnp": ["import jax.numpy as jnp"],
+    "np": ["import numpy as np"],
+    "export": ["from jax import export"],
+    "Mesh": ["from jax.sharding import Mesh"],
+    "NamedSharding": ["from jax.sharding import NamedSharding"],
+    "P": ["from jax.sharding import PartitionSpec as P"],
+    "AxisType": ["from jax.sharding import AxisType"],
+    "set_mesh": ["from jax import set_mesh", "from jax.sharding import use_mesh as set_mesh"],
+    "use_abstract_mesh": [
+        "from jax.sharding import use_abstract_mesh",
+        "from jax._src.mesh import use_abstract_mesh",
+    ],
+    "reshard": ["from jax.sharding import reshard", "from jax.experimental.shard import reshard"],
+    "auto_axes": [
+        "from jax.sharding import auto_axes",
+        "from jax.experimental.shard import auto_axes",
+    ],
+    "mlir": ["from jax._src.interpreters import mlir"],
+    "ir": ["from jaxlib.mlir import ir"],
+    "PassManager": ["from jaxlib.mlir.passmanager import PassManager"],
+    "windowed_reductions": ["from jax._src.lax import windowed_reductions"],
+}
+
+
+def _import_all() -> tuple[dict[str, str], dict[str, Any]]:
+    imports: dict[str, str] = {}
+    namespace: dict[str, Any] = {}
+    for name, statements in _SPELLINGS.items():
+        for statement in statements:
+            try:
+                exec(statement, namespace)
+            except ImportError:
+                continue
+            imports[name] = statement
+            break
+    return imports, namespace
+
+
+# By name: the statement that works in this release, and what it gives.
+IMPORTS, NAMESPACE = _import_all()
+
+HAS_AXIS_TYPES = "AxisType" in IMPORTS
+# The spec's typing rules are those of 0.10. Earlier releases were still finding theirs.
+FOLLOWS_TYPING_RULES = VERSION >= (0, 10)
+# Before 0.10, partial sums were an experiment that covered a few ops on some meshes.
+HAS_PARTIAL_SUMS = VERSION >= (0, 10)
+
+
+# The rules of spec/RULES.md that JAX deliberately does not enforce.
+DEPARTURES = {
+    "layout.C5": "a NamedSharding may name a manual axis",
+    "out_sharding.C2": "surplus trailing Nones are dropped",
+    "unreduced.C2": "a selector or a start index may be unreduced",
+    "unreduced.C3": "an unplaced operand may join partial sums",
+    "convert.C1": "partial sums may be converted to any dtype",
+    "pad.C2": "partial sums may be padded",
+    "reshard.C1": "reshard may change the mesh",
+    **{f"mesh_cast.C{n}": "reshard stands in for mesh_cast" for n in range(1, 7)},
+    "export_call.C2": "a one-device export runs on any count, whatever its annotations",
+    "export_call.C3": "an export may change axis types",
+    "tree_reshard.C3": "device_put takes unreduced and reduced axes",
+}
+
+
+def typeof(array: Any) -> Any:
+    """Of an array, a tracer, a ShapeDtypeStruct or a type."""
+    if isinstance(array, jax.core.ShapedArray) or not HAS_AXIS_TYPES:
+        return array
+    return jax.typeof(array)
+
+
+def mesh_context(mesh: Any) -> Any:
+    return NAMESPACE["set_mesh"](mesh) if HAS_AXIS_TYPES else mesh

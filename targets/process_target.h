@@ -1,0 +1,21 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "targets/adapter_link.h"
+#include "targets/target.h"
+
+namespace shardcheck {
+
+// A target that lives in a child process and speaks the protocol of docs/targets.md.
+// Throws CannotRun if the adapter does not start.
+std::unique_ptr<Target> make_process_target(AdapterCommand command, const TargetOptions& options);
+
+// The same for a package under targets/adapters. An empty `python` means the default one.
+// `packages` is what pip must install for it.
+std::unique_ptr<Target> make_python_target(const std::string& adapter, const std::string& python,
+                                           const std::string& packages,
+                                           const TargetOptions& options);
+
+}  // namespace shardcheck

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "spec/case.h"
+
+namespace shardcheck {
+
+// Remembers which ops were in the cases that brought a target down, to find the next one in a batch
+// with few further crashes. It only orders the search, so a wrong guess costs time and nothing
+// else.
+class Suspects {
+ public:
+  // `message` is that of the crash.
+  void convict(const Case& c, const std::string& message);
+
+  // Cuts `batch`, two or more places in `cases`, into parts of about equal suspicion, the most
+  // suspect cases first. A likely culprit gets a part to itself.
+  std::vector<std::vector<size_t>> split(std::span<const Case> cases, std::vector<size_t> batch,
+                                         const std::string& message) const;
+
+ private:
+  struct Record {
+    int crashes = 0;
+    ByName<int> crashes_by_op;
+  };
+  ByName<Record> by_cause_;
+};
+
+}  // namespace shardcheck
