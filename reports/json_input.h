@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "reports/run_record.h"
+#include "spec/document.h"
+
+// Reading back what reports wrote. Everything throws InputError with the file, line and cause.
+namespace shardcheck::report {
+
+// A text of exactly one document.
+Node only_document(std::string_view text, const std::string& path);
+std::string text_or_empty(const Node& node, std::string_view field);
+// The entries of a list or a map that may be absent.
+const std::vector<Node>& list_or_empty(const Node& node, std::string_view field);
+const std::vector<Node>& map_or_empty(const Node& node, std::string_view field);
+
+Counts read_counts(const Node& node);
+RunRecord read_results(const std::string& path);
+
+}  // namespace shardcheck::report
