@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "generators/placements.h"
+#include "spec/errors.h"
+
+namespace shardcheck::gen {
+
+// What an op needs of the operand that it is built around.
+struct Needs {
+  DTypes dtypes = DTypes::Any;
+  int min_rank = 0;
+  int max_rank = 5;
+  bool unit_dim = false;  // a dimension of size 1
+  bool filled = false;    // no dimension of size 0
+  bool may_be_unplaced = false;
+  std::optional<DType> only;
+};
+
+struct DraftStyle {
+  bool careless = false;      // ignore what the sharding rules are known to need
+  bool fresh = false;         // read only new inputs
+  bool replicated = false;    // leave new inputs unsharded
+  bool chain = false;         // always read the latest result where it fits
+  bool annotate = true;       // may use out_sharding and unplaced operands
+  bool empty_arrays = false;  // may make them
+};
+
+std::string input_name(size_t position);   // a, b, c, ...
+std::string result_name(size_t position);  // t0, t1, ...
+
+// A program in the making, and its next op.
+class Draft {
+ public:
+  Draft(Random& source, Mesh mesh);
+
+  Random& random;
+  DraftStyle style;
+  Op op;  // has one result, unless its generator resizes `out`
+
+  // For the generators of ops. Types are as ops see them, without auto axes.
+
+  // Appends the operand that the op is built around: mostly the latest result.
+  const ArrayType& add_subject(const Needs& needs = {});
+  // Appends an earlier value of this type or a new input. `dims` is the sharding that the rules
+  // want, or empty for none; axes that do not fit are left out.
+  void add_operand(DType dtype, const Dims& shape, std::vector<Axes> dims = {},
+                   const Axes& unreduced = {});
+  void add_operand_like(const ArrayType& type);
+  // Appends a new input that nothing else reads, for positions.
+  void add_indices(DType dtype, const Dims& shape, std::vector<Axes> dims = {});
+  void add_unplaced(DType dtype, const Dims& shape);
+
+  // What the size of a result dimension must be a multiple of, if it inherits this one's axes.
+  int64_t step(const ArrayType& type, int64_t dim) const;
+  // Of the subject, or else of the program.
+  const Mesh& mesh() const {
+    return subject_ == nullptr || subject_->mesh.empty() ? program_.mesh : subject_->mesh;
+  }
+  // Of the op as it stands.
+  std::vector<Shaped> result_shapes() const;
+  // Decides whether to give the op an out_sharding.
+  bool wants_out_sharding(int chance);
+  // A spec over the explicit axes of `on`.
+  PartitionSpec draw_out_sharding(const Dims& shape, const Mesh& on);
+  // The same, with partial sums over `unreduced`.
+  void set_out_sharding(const Dims& shape, const Axes& unreduced = {});
+
+  // For the maker of the program.
+
+  // Adds an input as if it were the latest result.
+  void start_from(ArrayType placement);
+  // Draws an op and appends it, refused or not. Throws std::logic_error if it is malformed.
+  std::optional<Refusal> append(std::string_view name);
+  // Takes back the latest append, with the inputs that it made.
+  void undo();
+
+  const ProgramCase& program() const { return program_; }
+  ProgramCase take_program() { return std::move(program_); }
+  // Of every input and result. A refused op's results are replicated.
+  const ByName<ArrayType>& types() const { return types_; }
+  // Null before the first op.
+  const ArrayType* latest() const {
+    return readable_.empty() ? nullptr : &readable_.back()->second;
+  }
+
+ private:
+  using Typed = ByName<ArrayType>::value_type;
+
+  const Typed* choose_subject(const Needs& needs);
+  ArrayType draw_subject(const Needs& needs);
+  ArrayType place_operand(DType dtype, const Dims& shape, PartitionSpec spec);
+  const Typed& add_input(ArrayType placement);
+
+  ProgramCase program_;
+  ByName<ArrayType> types_;
+  std::vector<const Typed*> readable_;  // all but inputs that hold positions or are unplaced
+  const ArrayType* subject_ = nullptr;
+  size_t inputs_before_ = 0;
+  size_t readable_before_ = 0;
+};
+
+}  // namespace shardcheck::gen

@@ -1,0 +1,133 @@
+#include "generators/programs.h"
+
+#include "generators/values.h"
+
+namespace shardcheck::gen {
+namespace {
+
+constexpr int64_t kMaxResultElements = 1024;
+
+// Whether the latest op's results are of a size worth running.
+bool has_fit_results(const Draft& draft) {
+  const int64_t count = element_count(draft.latest()->shape);
+  return count <= kMaxResultElements && (count > 0 || draft.style.empty_arrays);
+}
+
+int draw_op_count(Random& random, int max_ops) {
+  if (max_ops > 5 && random.percent(6)) return random.between(5, max_ops);
+  return std::min(random.pick({1, 1, 2, 2, 2, 2, 3, 3, 3, 4}), max_ops);
+}
+
+}  // namespace
+
+std::vector<std::string_view> allowed_ops(const GeneratorOptions& options) {
+  for (const std::string& name : options.ops) OpGenerators::get(name);
+  std::vector<std::string_view> names = OpGenerators::names();
+  std::erase_if(names, [&](std::string_view name) {
+    if (name == "mesh_cast" && !(options.explicit_axes && options.auto_axes)) return true;
+    return contains(options.no_ops, name) || (!options.ops.empty() && !contains(options.ops, name));
+  });
+  if (names.empty())
+    cannot_run(
+        "no op is left to generate: the target or the axis types rule out all that were asked for");
+  return names;
+}
+
+ProgramSource::ProgramSource(Random& random, const GeneratorOptions& options, Mesh mesh,
+                             const std::vector<std::string_view>& ops)
+    : random_(random), options_(options), mesh_(std::move(mesh)) {
+  for (const std::string_view name : ops) {
+    const OpGenerator& generator = OpGenerators::get(name);
+    const int weight =
+        generator.weight_on != nullptr ? generator.weight_on(mesh_) : generator.weight;
+    deck_.insert(deck_.end(), weight, candidates_.size());
+    candidates_.push_back({name, &generator});
+  }
+}
+
+ProgramSource::Candidate& ProgramSource::deal(const Draft& draft) {
+  const bool after_partial_sums =
+      draft.latest() != nullptr && !draft.latest()->spec.unreduced.empty();
+  for (int attempt = 0; after_partial_sums && attempt < 4; ++attempt) {
+    Candidate& candidate = candidates_[random_.pick(deck_)];
+    if (candidate.generator->linear) return candidate;
+  }
+  if (dealt_ == deck_.size()) dealt_ = 0;
+  std::swap(deck_[dealt_], deck_[dealt_ + random_.below(deck_.size() - dealt_)]);
+  return candidates_[deck_[dealt_++]];
+}
+
+bool ProgramSource::has_new_trait(const Draft& draft, Candidate& candidate) {
+  const Graph graph(draft.program().inputs, draft.program().program, draft.types(), {});
+  const uint64_t traits = Traits(graph.sites().back()).bits();
+  return (traits & ~std::exchange(candidate.traits_drawn, candidate.traits_drawn | traits)) != 0;
+}
+
+bool ProgramSource::append_accepted(Draft& draft, const DraftStyle& style) {
+  constexpr int kAttempts = 24;
+  Candidate& candidate = deal(draft);
+  for (int attempt = 0;; ++attempt) {
+    draft.style = style;
+    // What the rules accept of a careless draft lies just inside their boundary.
+    draft.style.careless = attempt == 0 && style.annotate && random_.percent(12);
+    draft.style.fresh = attempt >= 2 && !style.chain;
+    draft.style.replicated = attempt >= 8;
+    const bool accepted = !draft.append(candidate.name);
+    if (attempt == kAttempts) return accepted;
+    if (accepted && has_fit_results(draft)) {
+      const bool steers = attempt == 0 && candidate.generator->describe != nullptr;
+      if (!steers || has_new_trait(draft, candidate) || random_.percent(75)) return true;
+    }
+    draft.undo();
+  }
+}
+
+void ProgramSource::append_near_miss(Draft& draft, const DraftStyle& style) {
+  for (int attempt = 0; attempt < 12; ++attempt) {
+    draft.style = style;
+    draft.style.careless = true;
+    draft.style.fresh = random_.percent(50);
+    const std::optional<Refusal> refusal = draft.append(random_.pick(candidates_).name);
+    if (refusal && element_count(draft.latest()->shape) <= kMaxResultElements) {
+      if (!contains(refusals_drawn_, refusal->rule)) {
+        refusals_drawn_.push_back(refusal->rule);
+        return;
+      }
+      if (random_.percent(30)) return;
+    }
+    draft.undo();
+  }
+  append_accepted(draft, style);
+}
+
+// Returning an inner value hides some faults and shows others.
+void ProgramSource::choose_results(ProgramCase& program) {
+  if (!random_.percent(25)) return;
+  for (auto op = program.program.begin(); op != program.program.end(); ++op) {
+    for (const std::string& name : op->out) {
+      const auto reads = [&](const Op& later) { return contains(later.in, name); };
+      const bool is_inner = std::any_of(op + 1, program.program.end(), reads);
+      if (is_inner && random_.percent(60)) program.results.push_back(name);
+    }
+  }
+}
+
+Case ProgramSource::next() {
+  Draft draft(random_, mesh_);
+  const DraftStyle style{.empty_arrays = random_.percent(2)};
+  const bool near_miss = options_.near_misses && random_.percent(8);
+  const int op_count =
+      near_miss && random_.percent(60) ? 1 : draw_op_count(random_, options_.max_ops);
+  bool accepted = true;
+  for (int i = near_miss ? 1 : 0; i < op_count && accepted; ++i)
+    accepted = append_accepted(draft, style);
+  if (near_miss && accepted) append_near_miss(draft, style);
+
+  Case c;
+  const Graph graph(draft.program().inputs, draft.program().program, draft.types(), {});
+  draw_values(random_, graph, options_.data, c.values);
+  choose_results(c.body.emplace<ProgramCase>(draft.take_program()));
+  return c;
+}
+
+}  // namespace shardcheck::gen
