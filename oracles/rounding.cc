@@ -33,9 +33,9 @@ double error_bound(const Number& x, DType dtype, int64_t parts) {
   const FloatFormat& format = float_format(dtype);
   if (x.error == 0 && (x.mass == 0 || (x.whole && x.mass <= format.exact_up_to))) return 0;
 
-  // Our own arithmetic rounds too, and a complex product is two real ones.
+  // Our own arithmetic rounds too, and XLA may take a complex sum of products as three real ones.
   const double u = format.unit_roundoff + kDouble.unit_roundoff;
-  const double roundings = static_cast<double>(x.roundings) * (is_complex(dtype) ? 2 : 1);
+  const double roundings = static_cast<double>(x.roundings) * (is_complex(dtype) ? 3 : 1);
   const double in_each_part = roundings * u;
   const double relative = in_each_part + (1 + in_each_part) * static_cast<double>(parts - 1) * u;
   const double reach = x.mass + x.error;

@@ -156,6 +156,18 @@ TEST(Free, WhereADenormalDecides) {
   EXPECT_EQ(one_op({{"f32[]", "0"}, {"f32[2]", "1e-40, 1e-30"}}, "lt"), "? 1");
 }
 
+TEST(Denormals, MayComeOutOfASortInAnyOrder) {
+  const Case c = program({{"f32[2]", "1e-38, -1e-38"}},
+                         "{op: sort, in: [a], out: r, dimension: 0, is_stable: true, num_keys: 1}");
+  EXPECT_TRUE(evaluate(c).at("r").accepts(0, c.values.at("a"), 0));
+}
+
+TEST(Denormals, MayAriseBetweenThePartsOfAComplexFactor) {
+  const Case c =
+      program({{"c64[]", "3e-38+2e-38j"}, {"c64[]", "1e37+0j"}}, "{op: mul, in: [a, b], out: r}");
+  EXPECT_GT(evaluate(c).at("r").bound.at(0), 0.1);
+}
+
 // b is about 1, 1, 2.5 and 7, each with an error.
 std::string after_rounding(const std::string& ops) {
   return result({{"f32[4,2]", "0.25, 0.75, 0.5, 0.5, 1.25, 1.25, 3.5, 3.5"}},

@@ -16,6 +16,19 @@ void store(std::vector<double>& list, int64_t size, int64_t index, double entry)
   list[index] = entry;
 }
 
+// A target may take a denormal for zero, and so for any other denormal. It may also multiply
+// complex numbers by way of the sum and the difference of their parts.
+double error_in_reading(const Number& x, DType dtype) {
+  const FloatFormat& format = float_format(dtype);
+  bool may_flush = format.may_flush(x.real);
+  if (is_complex(dtype)) {
+    if (x.mass > format.largest) return kFree;
+    may_flush = may_flush || format.may_flush(x.imag) ||
+                format.may_flush(std::abs(x.real) - std::abs(x.imag));
+  }
+  return may_flush ? 2 * format.flushed_below : 0;
+}
+
 double rounding_distance(double rounded, double unrounded) {
   return std::isfinite(unrounded) ? std::abs(rounded - unrounded) : 0;
 }
@@ -32,10 +45,7 @@ Number Value::at(int64_t index) const {
   Number x = element(array, index);
   if (!bound.empty()) x.error = bound[index];
   if (!mass.empty()) x.mass = std::max(x.mass, mass[index]);
-  if (is_inexact(dtype())) {
-    const FloatFormat& format = float_format(dtype());
-    if (format.may_flush(x.real) || format.may_flush(x.imag)) x.error += format.flushed_below;
-  }
+  if (is_inexact(dtype())) x.error += error_in_reading(x, dtype());
   x.whole = x.whole && x.error == 0;
   x.partial = parts > 1;
   return x;
