@@ -37,10 +37,14 @@ int64_t block_count(const Mesh& mesh, const Axes& axes) {
   return count;
 }
 
-int count_axes(const Mesh& mesh, AxisType type) {
-  int count = 0;
-  for (const MeshAxis& axis : mesh.axes()) count += axis.type == type ? 1 : 0;
-  return count;
+bool all_axes_are(const Mesh& mesh, AxisType type) {
+  return std::all_of(mesh.axes().begin(), mesh.axes().end(),
+                     [&](const MeshAxis& axis) { return axis.type == type; });
+}
+
+bool has_explicit_axis(const Mesh& mesh) {
+  return std::any_of(mesh.axes().begin(), mesh.axes().end(),
+                     [](const MeshAxis& axis) { return axis.type == AxisType::Explicit; });
 }
 
 void sort_sum_axes(const Mesh& mesh, PartitionSpec& spec) {

@@ -28,12 +28,15 @@ bool has_sum_axes(const PartitionSpec& spec);
 // The product of the axes' sizes. They must exist and not repeat.
 int64_t block_count(const Mesh& mesh, const Axes& axes);
 
-int count_axes(const Mesh& mesh, AxisType type);
+bool all_axes_are(const Mesh& mesh, AxisType type);
+bool has_explicit_axis(const Mesh& mesh);
 
 // Whether `holds` is true of every axis of the dimensions, `unreduced` and `reduced`, in turn.
 template <class Predicate>
 bool all_axes(const PartitionSpec& spec, const Predicate& holds) {
-  const auto all_in = [&](const Axes& axes) { return std::all_of(axes.begin(), axes.end(), holds); };
+  const auto all_in = [&](const Axes& axes) {
+    return std::all_of(axes.begin(), axes.end(), holds);
+  };
   return std::all_of(spec.dims.begin(), spec.dims.end(), all_in) && all_in(spec.unreduced) &&
          all_in(spec.reduced);
 }

@@ -28,10 +28,11 @@ bool check_call(Checker& check, const ExportFacts& facts, int call_device_count)
     return false;
   }
   if (facts.names_axis) {
-    return check.refuse(kNoAnnotation,
-                        "the function was exported for 1 device with an annotation that names an "
-                        "axis, and is called on {}; export it without annotations, or for {} devices",
-                        call_device_count, call_device_count);
+    return check.refuse(
+        kNoAnnotation,
+        "the function was exported for 1 device with an annotation that names an "
+        "axis, and is called on {}; export it without annotations, or for {} devices",
+        call_device_count, call_device_count);
   }
   check.cite(kRunsAnywhere);
   return true;
@@ -50,8 +51,8 @@ bool check_annotations(Checker& check, const Mesh& mesh, std::string_view field,
 bool check_no_cast(Checker& check, const Program& program) {
   for_each_op(program, [&](const Op& op) {
     if (op.name != "mesh_cast") return;
-    check.refuse(kStaysAuto, "{} = mesh_cast: an export has only auto axes; use sharding_constraint",
-                 op.out);
+    check.refuse(kStaysAuto,
+                 "{} = mesh_cast: an export has only auto axes; use sharding_constraint", op.out);
   });
   return !check.refused();
 }
@@ -95,7 +96,7 @@ std::optional<Refusal> check_export_call(const ExportFacts& facts, int call_devi
 }
 
 Mesh with_auto_axes(const Mesh& mesh) {
-  if (rules::count_axes(mesh, AxisType::Auto) == mesh.axes().size()) return mesh;
+  if (rules::all_axes_are(mesh, AxisType::Auto)) return mesh;
   std::vector<MeshAxis> axes = mesh.axes();
   for (MeshAxis& axis : axes) axis.type = AxisType::Auto;
   return Mesh(std::move(axes), mesh.devices());

@@ -21,6 +21,7 @@ bool reduce_scalar_operand(OpSite& site) {
   const ArrayType& other = site.operand(1 - index);
   const Axes& reduced = other.spec.reduced;
   if (scalar.rank() > 0 || !scalar.spec.reduced.empty() || reduced.empty()) return true;
+  if (!all_axes_are(site.mesh, AxisType::Explicit)) return true;
 
   const Axes& unreduced = scalar.spec.unreduced;
   if (unreduced.empty()) {

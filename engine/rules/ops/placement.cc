@@ -126,7 +126,9 @@ void check_restates_type(OpSite& site, PartitionSpec spec) {
 }
 
 void check_pins_auto_axes(OpSite& site, const PartitionSpec& spec) {
-  const auto is_auto = [&](const Axes& axes) { return all_of_type(site.mesh, axes, AxisType::Auto); };
+  const auto is_auto = [&](const Axes& axes) {
+    return all_of_type(site.mesh, axes, AxisType::Auto);
+  };
   const bool pins = !has_sum_axes(spec) && std::all_of(spec.dims.begin(), spec.dims.end(), is_auto);
   site.check.require(kPinsAutoAxes, pins,
                      "{} may only shard dimensions over the auto axes of '{}'; use reshard for "
@@ -140,7 +142,7 @@ void type_constraint(OpSite& site) {
   if (!check_axis_names(site.check, site.mesh, spec) || !check_length(site.check, x.shape, spec)) {
     return;
   }
-  if (count_axes(site.mesh, AxisType::Explicit) == site.mesh.axes().size()) {
+  if (all_axes_are(site.mesh, AxisType::Explicit)) {
     check_restates_type(site, spec);
   } else {
     check_pins_auto_axes(site, spec);

@@ -41,7 +41,7 @@ void type_update_slice(OpSite& site) {
   const ArrayType& update = site.operand(1);
   site.check.require(kUpdateAgrees, same_sharding(x.spec, update.spec),
                      "the update {} must have the sharding of {}; reshard one of them", update, x);
-  if (count_axes(site.mesh, AxisType::Explicit) > 0) {
+  if (has_explicit_axis(site.mesh)) {
     site.check.require(
         kUpdateIsPlacedAlike, x.mesh.empty() == update.mesh.empty(),
         "only one of '{}' and its update '{}' is on a mesh; reshard the other onto it",
