@@ -260,9 +260,6 @@ Comparison compare_benchmarks(BenchRecord old_side, BenchRecord new_side,
   if (!(options.alpha > 0 && options.alpha <= 0.5)) {
     bad_input("--alpha must be above 0 and at most 0.5, not {}", options.alpha);
   }
-  if (!(options.min_effect >= 0 && std::isfinite(options.min_effect))) {
-    bad_input("--min-effect must be 0% or more");
-  }
   Comparison comparison{options, std::move(old_side), std::move(new_side)};
   check_named_counters(comparison);
   const std::string unsound = check_machines(comparison);

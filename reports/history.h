@@ -30,12 +30,14 @@ struct Night {
     Counts counts;
   };
   std::vector<Run> runs;
+
+  std::string day() const { return date.substr(0, date.find('T')); }
 };
 
 // `date` is a day, or a day and time in UTC; empty for now. Throws InputError.
 Night make_night(const std::string& commit, const std::string& date,
                  std::span<const BenchRecord> benches, std::span<const RunRecord> runs);
-// Adding the same results for the same commit again replaces them.
+// Adding the same results for the same commit and day again replaces them.
 void add_to_history(const Night& night, const std::string& dir);
 
 bool is_night_file(const std::string& path);
@@ -46,6 +48,7 @@ struct Series {
   std::string benchmark;
   std::string machine;  // setup and hardware
   bool is_bytes = false;
+  bool is_current = false;  // measured on the history's last day
   std::vector<const Night*> nights;
   std::vector<double> values;
 

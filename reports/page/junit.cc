@@ -29,6 +29,7 @@ void add_case(pugi::xml_node parent, const JUnitCase& test, const std::string& s
   pugi::xml_node node = parent.append_child("testcase");
   set(node, "name", test.name);
   set(node, "classname", suite);
+  if (test.seconds > 0) set(node, "time", fmt::format("{:.9f}", test.seconds));
   if (test.result == JUnitCase::Passed) return;
   constexpr std::array kElements = {"", "failure", "error", "skipped"};
   pugi::xml_node result = node.append_child(kElements[test.result]);

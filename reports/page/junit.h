@@ -13,6 +13,7 @@ struct JUnitCase {
   Result result = Passed;
   std::string message;
   std::string detail;
+  double seconds = 0;
 };
 
 struct JUnitSuite {

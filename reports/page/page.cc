@@ -19,8 +19,10 @@ std::string for_terminal(const Content& content, bool colour) {
   return set_on(*terminal_page(colour), content);
 }
 
+std::string as_markdown(const Content& content) { return set_on(*markdown_page(), content); }
+
 void write_pages(const Content& content, const std::string& dir) {
-  write_file(dir + "/summary.md", set_on(*markdown_page(), content));
+  write_file(dir + "/summary.md", as_markdown(content));
   write_file(dir + "/report.html", set_on(*html_page(), content));
 }
 

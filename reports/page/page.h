@@ -80,6 +80,7 @@ std::unique_ptr<Page> html_page();
 using Content = std::function<void(Page&)>;
 
 std::string for_terminal(const Content& content, bool colour);
+std::string as_markdown(const Content& content);
 // Writes summary.md and report.html.
 void write_pages(const Content& content, const std::string& dir);
 

@@ -1,0 +1,186 @@
+#include "reports/history.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cmath>
+#include <ctime>
+
+#include "reports/json_input.h"
+#include "reports/json_output.h"
+#include "reports/run_sections.h"
+#include "reports/statistics.h"
+#include "spec/files.h"
+
+namespace shardcheck::report {
+namespace {
+
+constexpr std::string_view kNightSuffix = ".night.json";
+constexpr const char* kDateFormat = "%Y-%m-%dT%H:%M:%SZ";
+// A step needs two nights to show, so it fails a nightly run twice.
+constexpr size_t kRecentNights = 3;
+// The chance of a false step anywhere in a history.
+constexpr double kAlpha = 0.01;
+
+std::string date_text(const std::tm& time) {
+  std::array<char, 32> text{};
+  std::strftime(text.data(), text.size(), kDateFormat, &time);
+  return text.data();
+}
+
+// In the one form that sorts as text.
+std::string normal_date(const std::string& date) {
+  for (const char* format : {kDateFormat, "%Y-%m-%d"}) {
+    std::tm time{};
+    const char* end = strptime(date.c_str(), format, &time);
+    if (end != nullptr && *end == '\0') return date_text(time);
+  }
+  bad_input("a date is written 2027-01-31 or 2027-01-31T02:00:00Z, not '{}'", date);
+}
+
+std::string now() {
+  const std::time_t seconds = std::time(nullptr);
+  std::tm time{};
+  return date_text(*gmtime_r(&seconds, &time));
+}
+
+Night::Bench summary_of(const BenchRecord& record) {
+  Night::Bench bench{record.setup(), record.hardware()};
+  for (const Benchmark& benchmark : record.benchmarks) {
+    if (!benchmark.error.empty() || benchmark.seconds.empty()) continue;
+    if (!record.ranks_share_gpu()) bench.seconds[benchmark.name] = median(benchmark.seconds);
+    const auto bytes = benchmark.counters.find("received_bytes");
+    if (bytes != benchmark.counters.end())
+      bench.received_bytes[benchmark.name] = median(bytes->second);
+  }
+  return bench;
+}
+
+ByName<double> read_figures(const Node& node, std::string_view field) {
+  ByName<double> figures;
+  for (const Node& figure : map_or_empty(node, field)) {
+    const double value = figure.number();
+    if (!std::isfinite(value) || value < 0) figure.fail("a figure must be finite and not negative");
+    figures[figure.key] = value;
+  }
+  return figures;
+}
+
+// FNV-1a, since std::hash may differ from one build to the next.
+uint32_t fingerprint(std::string_view text) {
+  uint32_t hash = 2166136261U;
+  for (const char c : text) hash = (hash ^ static_cast<uint8_t>(c)) * 16777619U;
+  return hash;
+}
+
+std::vector<size_t> step_positions(const Series& series, double min_effect, double alpha) {
+  if (series.is_bytes) {
+    std::vector<size_t> positions;
+    for (size_t i = 1; i < series.values.size(); ++i) {
+      if (series.values[i] != series.values[i - 1]) positions.push_back(i);
+    }
+    return positions;
+  }
+  std::vector<double> logarithms;
+  for (const double seconds : series.values) logarithms.push_back(std::log(seconds));
+  return change_points(logarithms, std::log1p(min_effect), alpha);
+}
+
+void find_steps(Series& series, double min_effect, double alpha) {
+  const std::vector<size_t> positions = step_positions(series, min_effect, alpha);
+  const auto first = series.values.begin();
+  for (size_t i = 0; i < positions.size(); ++i) {
+    const size_t begin = i == 0 ? 0 : positions[i - 1];
+    const size_t end = i + 1 == positions.size() ? series.values.size() : positions[i + 1];
+    series.steps.push_back({positions[i], median({first + begin, first + positions[i]}),
+                            median({first + positions[i], first + end})});
+  }
+}
+
+}  // namespace
+
+Night make_night(const std::string& commit, const std::string& date,
+                 std::span<const BenchRecord> benches, std::span<const RunRecord> runs) {
+  Night night{date.empty() ? now() : normal_date(date), commit};
+  for (const BenchRecord& record : benches) {
+    const std::string own_commit = record.fact("commit");
+    if (night.commit.empty()) night.commit = own_commit;
+    if (commit.empty() && !own_commit.empty() && own_commit != night.commit) {
+      bad_input("{} is of commit {}, not {}; add one commit at a time", record.path, own_commit,
+                night.commit);
+    }
+    night.benches.push_back(summary_of(record));
+  }
+  if (night.commit.empty()) bad_input("a night needs its commit; pass --commit");
+  const std::vector<std::string> names = run_names(runs);
+  for (size_t i = 0; i < runs.size(); ++i) {
+    night.runs.push_back({runs[i].command + " on " + names[i], runs[i].counts});
+  }
+  return night;
+}
+
+void add_to_history(const Night& night, const std::string& dir) {
+  Night by_day = night;
+  by_day.date = night.day();
+  std::string commit = night.commit.substr(0, 12);
+  std::replace_if(
+      commit.begin(), commit.end(), [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
+  write_file(fmt::format("{}/{}-{}-{:08x}{}", dir, by_day.date, commit,
+                         fingerprint(json_text(by_day)), kNightSuffix),
+             json_text(night));
+}
+
+bool is_night_file(const std::string& path) { return path.ends_with(kNightSuffix); }
+
+Night read_night(const std::string& path) {
+  const Node root = only_document(read_file(path), path);
+  check_format(root, kNightFormat);
+  const Node& date = root.at("date");
+  Night night{date.located([&] { return normal_date(date.text()); }), root.at("commit").text()};
+  for (const Node& bench : list_or_empty(root, "benches")) {
+    night.benches.push_back({text_or_empty(bench, "setup"), text_or_empty(bench, "hardware"),
+                             read_figures(bench, "seconds"),
+                             read_figures(bench, "received_bytes")});
+  }
+  for (const Node& run : list_or_empty(root, "runs")) {
+    night.runs.push_back({run.at("name").text(), read_counts(run.at("counts"))});
+  }
+  return night;
+}
+
+bool Series::has_new_regression() const {
+  return is_current && !steps.empty() && steps.back().after > steps.back().before &&
+         steps.back().at + kRecentNights >= values.size();
+}
+
+std::vector<Series> history_series(std::span<const Night> nights, double min_effect) {
+  std::map<std::tuple<bool, std::string, std::string>, Series> by_key;
+  for (const Night& night : nights) {
+    for (const Night::Bench& bench : night.benches) {
+      const bool has_both = !bench.setup.empty() && !bench.hardware.empty();
+      const std::string machine = bench.setup + (has_both ? " on " : "") + bench.hardware;
+      for (const bool is_bytes : {false, true}) {
+        for (const auto& [name, value] : is_bytes ? bench.received_bytes : bench.seconds) {
+          if (!is_bytes && value == 0) continue;
+          Series& series =
+              by_key.try_emplace({is_bytes, machine, name}, Series{name, machine, is_bytes})
+                  .first->second;
+          series.nights.push_back(&night);
+          series.values.push_back(value);
+        }
+      }
+    }
+  }
+  std::vector<Series> all;
+  for (auto& [key, series] : by_key) {
+    // Other machines may have added their own files since, on the same day.
+    series.is_current = series.nights.back()->day() == nights.back().day();
+    find_steps(series, min_effect, kAlpha / by_key.size());
+    all.push_back(std::move(series));
+  }
+  return all;
+}
+
+}  // namespace shardcheck::report

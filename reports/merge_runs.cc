@@ -1,0 +1,142 @@
+#include "reports/merge_runs.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "reports/page/text.h"
+#include "spec/case_file.h"
+#include "spec/errors.h"
+#include "spec/numbers.h"
+
+namespace shardcheck::report {
+namespace {
+
+constexpr int64_t kMostShards = 1'000'000;
+
+// Paths are left out: the machines of one run may each have their own.
+bool is_same_target(const TargetRecord& a, const TargetRecord& b) {
+  return a.name == b.name && a.version == b.version && a.settings == b.settings;
+}
+
+bool belong_together(const RunRecord& a, const RunRecord& b) {
+  if (a.command != b.command || !is_same_target(a.target, b.target)) return false;
+  if (a.shard.empty() && b.shard.empty() && a.target.path != b.target.path) return false;
+  return a.baseline && b.baseline ? is_same_target(*a.baseline, *b.baseline)
+                                  : !a.baseline && !b.baseline;
+}
+
+void add_once(std::vector<std::string>& texts, const std::string& text) {
+  if (!text.empty() && std::find(texts.begin(), texts.end(), text) == texts.end())
+    texts.push_back(text);
+}
+
+// The shards seen of each split run.
+class Shards {
+ public:
+  // Returns whether it is new.
+  bool add(const RunRecord& run) {
+    if (run.shard.empty()) return true;
+    const size_t slash = run.shard.find('/');
+    const auto index = parse_integer<int64_t>(run.shard.substr(0, slash));
+    const auto count = parse_integer<int64_t>(run.shard.substr(slash + 1));
+    if (slash == std::string::npos || !index || !count || *index < 1 || *index > *count ||
+        *count > kMostShards) {
+      bad_input("results name the shard '{}', which is not a share such as 3/8", run.shard);
+    }
+    return seen_[{run.seed, *count}].insert(*index).second;
+  }
+
+  std::vector<std::string> gaps() const {
+    std::vector<std::string> gaps;
+    for (const auto& [split, seen] : seen_) {
+      const auto& [seed, count] = split;
+      std::vector<std::string> missing;
+      for (int64_t index = 1; index <= count; ++index) {
+        if (!seen.contains(index)) missing.push_back(fmt::format("{}/{}", index, count));
+      }
+      if (!missing.empty())
+        gaps.push_back(fmt::format("seed {} lacks shard {}", seed, first_few(missing, 8)));
+    }
+    return gaps;
+  }
+
+ private:
+  std::map<std::pair<uint64_t, int64_t>, std::set<int64_t>> seen_;
+};
+
+// A known finding never swallows a new one, and the smaller case stands for both.
+void add_finding(std::vector<Finding>& findings, Finding finding) {
+  const auto same = std::find_if(findings.begin(), findings.end(), [&](const Finding& other) {
+    return other.signature == finding.signature && other.fault == finding.fault &&
+           other.expected_because.empty() == finding.expected_because.empty();
+  });
+  if (same == findings.end()) {
+    findings.push_back(std::move(finding));
+    return;
+  }
+  const int64_t count = same->count + finding.count;
+  if (case_to_yaml(finding.shrunk).size() < case_to_yaml(same->shrunk).size())
+    *same = std::move(finding);
+  same->count = count;
+}
+
+template <class T>
+void add_all(ByName<T>& to, const ByName<T>& from) {
+  for (const auto& [name, value] : from) to[name] += value;
+}
+
+void add_run(RunRecord& merged, RunRecord& run) {
+  merged.seconds += run.seconds;
+  merged.counts += run.counts;
+  merged.cases.insert(merged.cases.end(), run.cases.begin(), run.cases.end());
+  for (Finding& finding : run.findings) add_finding(merged.findings, std::move(finding));
+  add_all(merged.kinds, run.kinds);
+  add_all(merged.ops, run.ops);
+  add_all(merged.rules, run.rules);
+  add_all(merged.features, run.features);
+  add_all(merged.skip_reasons, run.skip_reasons);
+  for (const std::string& note : run.notes) add_once(merged.notes, note);
+}
+
+RunRecord merge_group(const std::vector<RunRecord*>& group) {
+  const RunRecord& first = *group.front();
+  RunRecord merged{.command = first.command,
+                   .seed = first.seed,
+                   .target = first.target,
+                   .baseline = first.baseline};
+  Shards shards;
+  std::vector<std::string> seeds;
+  std::vector<std::string> doubts;
+  for (RunRecord* run : group) {
+    if (!shards.add(*run)) {
+      add_once(merged.notes, fmt::format("shard {} was given twice, and counts once", run->shard));
+      continue;
+    }
+    add_run(merged, *run);
+    add_once(seeds, std::to_string(run->seed));
+    add_once(doubts, run->inconclusive);
+  }
+  if (seeds.size() > 1) merged.notes.push_back("merged from the seeds " + first_few(seeds, 8));
+  for (const std::string& gap : shards.gaps()) doubts.push_back(gap);
+  merged.inconclusive = joined(doubts, "; ");
+  return merged;
+}
+
+}  // namespace
+
+std::vector<RunRecord> merge_runs(std::vector<RunRecord> runs) {
+  std::vector<std::vector<RunRecord*>> groups;
+  for (RunRecord& run : runs) {
+    auto group = std::find_if(groups.begin(), groups.end(),
+                              [&](const auto& each) { return belong_together(*each[0], run); });
+    if (group == groups.end()) group = groups.emplace(group);
+    group->push_back(&run);
+  }
+  std::vector<RunRecord> merged;
+  for (const std::vector<RunRecord*>& group : groups) merged.push_back(merge_group(group));
+  return merged;
+}
+
+}  // namespace shardcheck::report
