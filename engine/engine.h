@@ -24,6 +24,9 @@ class Execution {
 // The case has values for all its inputs. All three arguments outlive the execution.
 std::unique_ptr<Execution> prepare(Backend& backend, const Case& c, const Typing& typing);
 
+// The types of the case's results and, where the spec fixes them, their boxes. Nothing is run.
+Answer answer_types(const Case& c);
+
 // Types the case and, if it is accepted, runs it once. A case that lacks values is only typed.
 Answer run_case(Backend& backend, const Case& c, bool detailed_traffic = false);
 

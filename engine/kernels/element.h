@@ -84,7 +84,7 @@ struct Float16 {
 using F16 = Float16<10>;
 using BF16 = Float16<7>;
 
-// Elements in back-end memory. Indices may be negative: `data` need not be a buffer's start.
+// Elements in back-end memory.
 struct Elements {
   std::byte* data = nullptr;
   DType dtype = DType::F32;
@@ -157,7 +157,42 @@ struct Elements {
     halves.store(2 * index + 1, value.imag);
   }
 
+  // Bit for bit, from elements of the same dtype.
+  SHARDCHECK_HD void copy(int64_t index, const Elements& from, int64_t from_index) const {
+    switch (dtype) {
+      case DType::Bool:
+      case DType::I8:
+      case DType::U8:
+        return copy_word<uint8_t>(index, from, from_index);
+      case DType::I16:
+      case DType::U16:
+      case DType::F16:
+      case DType::BF16:
+        return copy_word<uint16_t>(index, from, from_index);
+      case DType::I32:
+      case DType::U32:
+      case DType::F32:
+        return copy_word<uint32_t>(index, from, from_index);
+      case DType::C128:
+        copy_word<uint64_t>(2 * index, from, 2 * from_index);
+        return copy_word<uint64_t>(2 * index + 1, from, 2 * from_index + 1);
+      default:
+        return copy_word<uint64_t>(index, from, from_index);
+    }
+  }
+
+  // An index of any integer dtype. A u64 too large for int64_t saturates.
+  SHARDCHECK_HD int64_t load_index(int64_t index) const {
+    const int64_t value = load_integer(index);
+    return dtype == DType::U64 && value < 0 ? INT64_MAX : value;
+  }
+
  private:
+  template <class Word>
+  SHARDCHECK_HD void copy_word(int64_t index, const Elements& from, int64_t from_index) const {
+    at<Word>(index) = from.at<Word>(from_index);
+  }
+
   SHARDCHECK_HD int64_t load_integer(int64_t index) const {
     switch (dtype) {
       case DType::Bool:

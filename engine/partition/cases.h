@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/partition/collect.h"
+#include "engine/rules/typing.h"
+
+namespace shardcheck::partition {
+
+// An accepted case, and the schedule that answers it.
+struct CasePlan {
+  const Case& c;
+  const Typing& typing;
+  Schedule schedule;
+  std::vector<Output> outputs;
+  std::optional<Groups> groups;
+
+  void add_output(std::string name, ArrayType type, const Tiled& tiled) {
+    schedule.keep(tiled);
+    outputs.push_back({std::move(name), std::move(type), tiled});
+  }
+};
+
+// A layout has nothing to run.
+inline void plan_case(const LayoutCase&, CasePlan&) {}
+void plan_case(const ProgramCase& body, CasePlan& plan);
+void plan_case(const ExportCallCase& body, CasePlan& plan);
+void plan_case(const EvenExportCase& body, CasePlan& plan);
+void plan_case(const TreeReshardCase& body, CasePlan& plan);
+
+}  // namespace shardcheck::partition
