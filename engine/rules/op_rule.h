@@ -54,6 +54,8 @@ enum class Takes : uint8_t { Plain, Reduced, ReducedAndUnreduced };
 struct OpRule {
   void (*type)(OpSite& site) = nullptr;
   Takes takes = Takes::Plain;
+  // Refuses operands on two meshes in place of program.C1, for an op that JAX does not hold to it.
+  const Rule* one_mesh = nullptr;
 };
 
 using OpRules = Registry<OpRule>;

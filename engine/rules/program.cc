@@ -36,14 +36,14 @@ std::vector<Shaped> shapes_of_results(const OpSite& site, const ByName<ArrayType
   return result_shapes(site.op, operands, {outer, site.mesh});
 }
 
-bool settle_mesh(OpSite& site) {
+bool settle_mesh(OpSite& site, const Rule& one_mesh) {
   const ArrayType* placed = nullptr;
   for (const ArrayType* operand : site.operands) {
     if (operand->mesh.empty()) {
       site.check.cite(kUnplacedIsReplicated);
     } else if (placed == nullptr) {
       placed = operand;
-    } else if (!site.check.require(kOneMesh, placed->mesh == operand->mesh,
+    } else if (!site.check.require(one_mesh, placed->mesh == operand->mesh,
                                    "the operands are on the meshes '{}' and '{}'; mesh_cast one "
                                    "onto the other's",
                                    placed->mesh, operand->mesh)) {
@@ -95,14 +95,14 @@ bool check_results(OpSite& site) {
 }
 
 bool apply_rules(OpSite& site, std::vector<Shaped> shapes) {
-  if (!settle_mesh(site)) return false;
+  const OpRule& rule = OpRules::get(site.op.name);
+  if (!settle_mesh(site, rule.one_mesh != nullptr ? *rule.one_mesh : kOneMesh)) return false;
   const Mesh* destination = site.op.params.find<Mesh>("mesh");
   const Mesh& result_mesh = destination != nullptr ? *destination : site.mesh;
   site.results.reserve(shapes.size());
   for (Shaped& shaped : shapes) {
     site.results.push_back(replicated_type(shaped.dtype, std::move(shaped.shape), result_mesh));
   }
-  const OpRule& rule = OpRules::get(site.op.name);
   if (!settle_out_sharding(site) || !reduce_scalar_operand(site) ||
       !check_operand_sums(site, rule.takes)) {
     return false;

@@ -1,4 +1,4 @@
-// gather and the scatters. With an out_sharding they take any operands.
+// gather and the scatters. With an out_sharding their operands may have any sharding.
 #include "engine/rules/op_rule.h"
 #include "engine/rules/sum_axes.h"
 
@@ -8,11 +8,13 @@ namespace {
 const Rule kCutsAreLocal("gather.C1");
 const Rule kGatherBatchAgrees("gather.C2");
 const Rule kGatherIndicesReplicated("gather.C3");
+const Rule kGatherOnOneMesh("gather.C4");
 const Rule kGather("gather.R1");
 const Rule kWindowsAgree("scatter.C1");
 const Rule kScatterBatchAgrees("scatter.C2");
 const Rule kScatterIndicesReplicated("scatter.C3");
 const Rule kInsertedAreLocal("scatter.C4");
+const Rule kScatterOnOneMesh("scatter.C5");
 const Rule kScatter("scatter.R1");
 
 // The operand's dimensions that a window has, in the order of `dims.window`.
@@ -129,9 +131,9 @@ void type_scatter(OpSite& site) {
   }
 }
 
-const OpRules::Add kGatherOp({"gather"}, {type_gather, Takes::ReducedAndUnreduced});
+const OpRules::Add kGatherOp({"gather"}, {type_gather, Takes::ReducedAndUnreduced, &kGatherOnOneMesh});
 const OpRules::Add kScatterOps({"scatter", "scatter_add"},
-                               {type_scatter, Takes::ReducedAndUnreduced});
+                               {type_scatter, Takes::ReducedAndUnreduced, &kScatterOnOneMesh});
 
 }  // namespace
 }  // namespace shardcheck::rules

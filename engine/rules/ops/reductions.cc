@@ -11,6 +11,7 @@ const Rule kScanIsLocal("cumulative.C1");
 const Rule kScan("cumulative.R1");
 const Rule kSortIsLocal("sort.C1");
 const Rule kSortedAlike("sort.C2");
+const Rule kSortOnOneMesh("sort.C3");
 const Rule kSort("sort.R1");
 const Rule kTopKIsLocal("top_k.C1");
 const Rule kTopK("top_k.R1");
@@ -74,7 +75,7 @@ const OpRules::Add kSumOp({"reduce_sum"}, {type_sum, Takes::ReducedAndUnreduced}
 const OpRules::Add kReduceOps({"reduce_max", "reduce_min"}, {type_reduce});
 const OpRules::Add kArgmaxOp({"argmax"}, {type_argmax});
 const OpRules::Add kCumulativeOps({"cumsum", "cummax"}, {type_cumulative});
-const OpRules::Add kSortOp({"sort"}, {type_sort});
+const OpRules::Add kSortOp({"sort"}, {type_sort, Takes::Plain, &kSortOnOneMesh});
 const OpRules::Add kTopKOp({"top_k"}, {type_top_k});
 
 }  // namespace

@@ -18,6 +18,15 @@ const Rule kUpdate("update_slice.R1");
 
 void type_slice(OpSite& site) { site.forward_resized(kSlice, kSliceIsEven, site.operand()); }
 
+void check_starts(OpSite& site, size_t first) {
+  for (size_t i = first; i < site.operands.size(); ++i) check_index_is_whole(site, site.operand(i));
+}
+
+void type_dynamic_slice(OpSite& site) {
+  check_starts(site, 1);
+  if (check_operand_sums(site, Takes::Reduced)) type_slice(site);
+}
+
 void type_pad(OpSite& site) {
   site.forward_resized(kPad, kPadIsEven, site.operand());
   for (const ArrayType* operand : site.operands) {
@@ -47,12 +56,13 @@ void type_update_slice(OpSite& site) {
         "only one of '{}' and its update '{}' is on a mesh; reshard the other onto it",
         site.op.in[0], site.op.in[1]);
   }
-  for (size_t i = 2; i < site.operands.size(); ++i) check_index_is_whole(site, site.operand(i));
+  check_starts(site, 2);
   site.forward(kUpdate, x);
 }
 
 const OpRules::Add kSliceOps({"slice", "split"}, {type_slice, Takes::ReducedAndUnreduced});
-const OpRules::Add kDynamicSliceOp({"dynamic_slice"}, {type_slice, Takes::Reduced});
+const OpRules::Add kDynamicSliceOp({"dynamic_slice"},
+                                   {type_dynamic_slice, Takes::ReducedAndUnreduced});
 const OpRules::Add kPadOp({"pad"}, {type_pad, Takes::ReducedAndUnreduced});
 const OpRules::Add kConcatenateOp({"concatenate"}, {type_concatenate, Takes::ReducedAndUnreduced});
 const OpRules::Add kUpdateOp({"dynamic_update_slice"},

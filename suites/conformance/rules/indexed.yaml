@@ -29,6 +29,17 @@ program:
      dimension_numbers: {offset_dims: [1], collapsed_slice_dims: [0], start_index_map: [0]}}
 expect: {rejected: true, rule: gather.C3}
 ---
+name: gather.C4-two-meshes
+kind: program
+mesh: x=2
+inputs: {a: "f32[4,2]", i: "i32[2,1]"}
+program:
+  - {op: mesh_cast, in: [i], out: c, mesh: "x=2:auto", out_sharding: "P()"}
+  - {op: gather, in: [a, c], out: r, slice_sizes: [1, 2], mode: clip,
+     dimension_numbers: {offset_dims: [1], collapsed_slice_dims: [0], start_index_map: [0]},
+     out_sharding: "P()"}
+expect: {rejected: true, rule: gather.C4}
+---
 name: gather.R1-whole-rows
 kind: program
 mesh: x=2
@@ -106,6 +117,17 @@ program:
      dimension_numbers: {update_window_dims: [1], inserted_window_dims: [0],
      scatter_dims_to_operand_dims: [0]}}
 expect: {rejected: true, rule: scatter.C4}
+---
+name: scatter.C5-two-meshes
+kind: program
+mesh: x=2
+inputs: {a: "f32[4,2]", i: "i32[2,1]", u: "f32[2,2]"}
+program:
+  - {op: mesh_cast, in: [i], out: c, mesh: "x=2:auto", out_sharding: "P()"}
+  - {op: scatter_add, in: [a, c, u], out: r, mode: drop,
+     dimension_numbers: {update_window_dims: [1], inserted_window_dims: [0],
+     scatter_dims_to_operand_dims: [0]}, out_sharding: "P()"}
+expect: {rejected: true, rule: scatter.C5}
 ---
 name: scatter.R1-whole-rows
 kind: program

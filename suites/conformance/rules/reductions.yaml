@@ -98,6 +98,15 @@ program:
   - {op: sort, in: [a, b], out: [r, s], dimension: 1, is_stable: true, num_keys: 1}
 expect: {rejected: true, rule: sort.C2}
 ---
+name: sort.C3-two-meshes
+kind: program
+mesh: x=2
+inputs: {a: "f32[2,2]", b: "i32[2,2]"}
+program:
+  - {op: mesh_cast, in: [b], out: c, mesh: "x=2:auto", out_sharding: "P()"}
+  - {op: sort, in: [a, c], out: [r, s], dimension: 1, is_stable: true, num_keys: 1}
+expect: {rejected: true, rule: sort.C3}
+---
 name: sort.R1-keys-and-values
 kind: program
 mesh: x=2

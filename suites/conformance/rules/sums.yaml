@@ -33,6 +33,14 @@ program:
   - {op: dynamic_update_slice, in: [a, u, i], out: r}
 expect: {rejected: true, rule: unreduced.C2}
 ---
+name: unreduced.C2-start-of-a-slice
+kind: program
+mesh: x=2
+inputs: {a: "f32[4]", i: "i32[]{U:x}"}
+program:
+  - {op: dynamic_slice, in: [a, i], out: r, slice_sizes: [2]}
+expect: {rejected: true, rule: unreduced.C2}
+---
 name: unreduced.C3-unplaced-piece
 kind: program
 mesh: x=2
