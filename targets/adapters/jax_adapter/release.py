@@ -64,6 +64,8 @@ DEPARTURES = {
     "out_sharding.C2": "surplus trailing Nones are dropped",
     "unreduced.C2": "a selector or a start index may be unreduced",
     "unreduced.C3": "an unplaced operand may join partial sums",
+    "reduced.C2": "an unreduced scalar is summed to meet a reduced operand",
+    **dict.fromkeys(("gather.C4", "scatter.C5", "sort.C3"), "operands may be on several meshes"),
     "convert.C1": "partial sums may be converted to any dtype",
     "pad.C2": "partial sums may be padded",
     "reshard.C1": "reshard may change the mesh",
