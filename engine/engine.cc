@@ -2,17 +2,24 @@
 
 #include <algorithm>
 
+#include "engine/backends/cpu/cpu_backend.h"
 #include "engine/partition/cases.h"
 #include "engine/partition/collect.h"
 
 namespace shardcheck {
 namespace {
 
+void plan_case(partition::CasePlan& plan) {
+  SHARDCHECK_ASSERT(!plan.typing.refusal);
+  std::visit([&](const auto& body) { partition::plan_body(body, plan); }, plan.c.body);
+}
+
 class PlannedExecution : public Execution {
  public:
   PlannedExecution(Backend& backend, const Case& c, const Typing& typing)
-      : plan_{c, typing, partition::Schedule(backend)} {
-    std::visit([&](const auto& body) { partition::plan_case(body, plan_); }, c.body);
+      : plan_{c, typing, partition::Schedule(backend, c.values)} {
+    plan_case(plan_);
+    plan_.schedule.upload_inputs();
   }
 
   void run() override { plan_.schedule.run(); }
@@ -67,11 +74,17 @@ Answer answer_without_running(const Case& c, const Typing& typing) {
 }  // namespace
 
 std::unique_ptr<Execution> prepare(Backend& backend, const Case& c, const Typing& typing) {
-  SHARDCHECK_ASSERT(!typing.refusal);
   return std::make_unique<PlannedExecution>(backend, c, typing);
 }
 
 Answer answer_types(const Case& c) { return answer_without_running(c, type_case(c)); }
+
+Traffic plan_traffic(const Case& c, const Typing& typing) {
+  const std::unique_ptr<Backend> backend = make_cpu_backend();
+  partition::CasePlan plan{c, typing, partition::Schedule(*backend, c.values)};
+  plan_case(plan);
+  return plan.schedule.traffic(true);
+}
 
 Answer run_case(Backend& backend, const Case& c, bool detailed_traffic) {
   const Typing typing = type_case(c);

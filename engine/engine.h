@@ -27,6 +27,9 @@ std::unique_ptr<Execution> prepare(Backend& backend, const Case& c, const Typing
 // The types of the case's results and, where the spec fixes them, their boxes. Nothing is run.
 Answer answer_types(const Case& c);
 
+// The detailed traffic of an accepted case, from its plan alone: it needs no values.
+Traffic plan_traffic(const Case& c, const Typing& typing);
+
 // Types the case and, if it is accepted, runs it once. A case that lacks values is only typed.
 Answer run_case(Backend& backend, const Case& c, bool detailed_traffic = false);
 

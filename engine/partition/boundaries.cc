@@ -19,7 +19,7 @@ void plan_side(const Mesh& mesh, std::string_view side, Direction direction,
     if (!inwards) std::swap(from, to);
 
     schedule.label(name);
-    const Tiled placed = schedule.place(plan.c.values.at(name), schedule.store(from));
+    const Tiled placed = schedule.place(name, dtype, schedule.store(from));
     const Tiled moved = schedule.exchange({placed}, {{dtype, std::move(from), std::move(to)}})[0];
     // A type cannot name sub-axes, so only the shards tell the sharding.
     const ArrayType type = replicated_type(dtype, shape);
@@ -30,7 +30,7 @@ void plan_side(const Mesh& mesh, std::string_view side, Direction direction,
 
 }  // namespace
 
-void plan_case(const EvenExportCase& body, CasePlan& plan) {
+void plan_body(const EvenExportCase& body, CasePlan& plan) {
   plan_side(body.mesh, "arguments", Direction::Inwards, body.arguments, plan.typing.arguments,
             plan);
   plan_side(body.mesh, "results", Direction::Outwards, body.results, plan.typing.results, plan);

@@ -24,10 +24,10 @@ struct CasePlan {
 };
 
 // A layout has nothing to run.
-inline void plan_case(const LayoutCase&, CasePlan&) {}
-void plan_case(const ProgramCase& body, CasePlan& plan);
-void plan_case(const ExportCallCase& body, CasePlan& plan);
-void plan_case(const EvenExportCase& body, CasePlan& plan);
-void plan_case(const TreeReshardCase& body, CasePlan& plan);
+inline void plan_body(const LayoutCase&, CasePlan&) {}
+void plan_body(const ProgramCase& body, CasePlan& plan);
+void plan_body(const ExportCallCase& body, CasePlan& plan);
+void plan_body(const EvenExportCase& body, CasePlan& plan);
+void plan_body(const TreeReshardCase& body, CasePlan& plan);
 
 }  // namespace shardcheck::partition

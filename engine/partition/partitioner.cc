@@ -39,9 +39,10 @@ const Layout& Partitioner::layout(const Dims& shape, const PartitionSpec& spec) 
   return layout;
 }
 
-Value Partitioner::place(const Array& whole, const PartitionSpec& spec) {
-  Value value = plan(whole.dtype(), whole.shape(), normal_spec(mesh_, spec, whole.shape().size()));
-  value.tiled = schedule_.place(whole, value.layout());
+Value Partitioner::place(const Input& input, const PartitionSpec& spec) {
+  const ArrayType& type = input.type;
+  Value value = plan(type.dtype, type.shape, normal_spec(mesh_, spec, type.rank()));
+  value.tiled = schedule_.place(input.name, type.dtype, value.layout());
   return value;
 }
 

@@ -34,7 +34,7 @@ class Partitioner {
   Schedule& schedule() const { return schedule_; }
   const Layout& layout(const Dims& shape, const PartitionSpec& spec);
 
-  Value place(const Array& whole, const PartitionSpec& spec);
+  Value place(const Input& input, const PartitionSpec& spec);
   // A value that has a layout, but no buffers until `compute` makes them.
   Value plan(DType dtype, Dims shape, PartitionSpec spec);
   Value compute(std::vector<Tiled> in, Value planned, Schedule::Work work);

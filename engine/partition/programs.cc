@@ -43,26 +43,26 @@ Mesh running_mesh(const ExportCallCase& body, const Export& function) {
 
 }  // namespace
 
-void plan_case(const ProgramCase& body, CasePlan& plan) {
+void plan_body(const ProgramCase& body, CasePlan& plan) {
   Partitioner partitioner(plan.schedule, body.mesh);
   ByName<Value> values;
   for (const Input& input : body.inputs) {
-    values.emplace(input.name, partitioner.place(plan.c.values.at(input.name), input.type.spec));
+    values.emplace(input.name, partitioner.place(input, input.type.spec));
   }
   partition_ops(partitioner, body.program, plan.typing, values);
   add_results(values, plan);
 }
 
-void plan_case(const ExportCallCase& body, CasePlan& plan) {
+void plan_body(const ExportCallCase& body, CasePlan& plan) {
   const Export function = saved_and_loaded(export_of(body));
   Partitioner caller(plan.schedule, with_auto_axes(body.call_mesh));
   Partitioner callee(plan.schedule, running_mesh(body, function));
   const Mesh& mesh = callee.mesh();
 
   ByName<Value> values;
-  for (const auto& [name, type] : function.inputs) {
-    const Value argument =
-        caller.place(plan.c.values.at(name), spec_or(body.call_shardings, name, {}));
+  for (const Input& parameter : function.inputs) {
+    const auto& [name, type] = parameter;
+    const Value argument = caller.place(parameter, spec_or(body.call_shardings, name, {}));
     const PartitionSpec unannotated = mesh == caller.mesh() ? argument.spec : PartitionSpec();
     const PartitionSpec spec = spec_or(function.in_shardings, name, unannotated);
     Value input = callee.plan(type.dtype, type.shape, normal_spec(mesh, spec, type.rank()));

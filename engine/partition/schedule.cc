@@ -6,16 +6,15 @@ namespace shardcheck::partition {
 
 const Layout& Schedule::store(Layout layout) { return layouts_.emplace_front(std::move(layout)); }
 
-Tiled Schedule::place(const Array& whole, const Layout& layout) {
-  const Tiled tiled = add_slot(whole.dtype(), layout);
+Tiled Schedule::place(const std::string& name, DType dtype, const Layout& layout) {
+  const Tiled tiled = add_slot(dtype, layout);
   slots_[tiled.slot].placed = true;
-  inputs_.push_back({&whole, tiled});
-  upload(whole, tiled);
+  inputs_.push_back({name, tiled});
   return tiled;
 }
 
-Tiled Schedule::put(const Array& whole, const Layout& layout) {
-  return add_step({.out = {{whole.dtype(), &layout}}, .host_array = &whole})[0];
+Tiled Schedule::put(const std::string& name, DType dtype, const Layout& layout) {
+  return add_step({.out = {{dtype, &layout}}, .label = name})[0];
 }
 
 void Schedule::donate(const Tiled& placed) { slots_[placed.slot].placed = false; }
@@ -56,7 +55,8 @@ bool Schedule::hosts(const Tile& tile) const {
   return rank_of_device(tile.device, backend_.rank_count()) == backend_.rank();
 }
 
-void Schedule::upload(const Array& whole, const Tiled& to) {
+void Schedule::upload(const std::string& name, const Tiled& to) {
+  const Array& whole = arrays_.at(name);
   const Layout& layout = *to.layout;
   int parts = 1;
   for (const Tile& tile : layout) parts = std::max(parts, tile.part + 1);
@@ -73,22 +73,26 @@ void Schedule::upload(const Array& whole, const Tiled& to) {
   }
 }
 
+void Schedule::upload_inputs() {
+  for (const Input& input : inputs_) {
+    if (buffers(input.tiled).empty()) upload(input.name, input.tiled);
+  }
+}
+
 void Schedule::run() {
   // The last run's results go first, so that this one can use their memory.
   for (Slot& slot : slots_) {
     if (slot.kept && !slot.placed) slot.buffers.clear();
   }
-  for (const Input& input : inputs_) {
-    if (slots_[input.tiled.slot].buffers.empty()) upload(*input.whole, input.tiled);
-  }
+  upload_inputs();
   for (int index = 0; index < std::ssize(steps_); ++index) {
     const Step& step = steps_[index];
     if (step.exchange != nullptr) {
       run_exchange(step);
-    } else if (step.host_array != nullptr) {
-      upload(*step.host_array, step.out[0]);
-    } else {
+    } else if (step.work) {
       run_work(step);
+    } else {
+      upload(step.label, step.out[0]);
     }
     release_dead(step.in, index);
     release_dead(step.out, index);

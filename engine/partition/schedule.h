@@ -25,7 +25,8 @@ class Schedule {
  public:
   using Work = std::function<void(const Local&)>;
 
-  explicit Schedule(Backend& backend) : backend_(backend) {}
+  // Only running needs `arrays` to be complete. Both arguments outlive the schedule.
+  Schedule(Backend& backend, const ByName<Array>& arrays) : backend_(backend), arrays_(arrays) {}
 
   Backend& backend() const { return backend_; }
   // Makes the layout last as long as the schedule.
@@ -33,11 +34,11 @@ class Schedule {
   // Names the exchanges that follow, in detailed traffic.
   void label(std::string_view name) { label_ = name; }
 
-  // Splits a host array over the devices now; into partial sums, if the layout has several parts.
-  // The array must outlive the schedule.
-  Tiled place(const Array& whole, const Layout& layout);
+  // Splits the named array over the devices before the first run; into partial sums, if the layout
+  // has several parts.
+  Tiled place(const std::string& name, DType dtype, const Layout& layout);
   // The same, as a step of every run.
-  Tiled put(const Array& whole, const Layout& layout);
+  Tiled put(const std::string& name, DType dtype, const Layout& layout);
   // Frees a placed array after its last use. A later run places it again.
   void donate(const Tiled& placed);
   // Holds a value from one run to the next. Any other is released when it is dead.
@@ -49,6 +50,8 @@ class Schedule {
   // Takes the dtype and layout of each result, and adds its slot.
   std::vector<Tiled> compute(std::vector<Tiled> in, std::vector<Tiled> out, Work work);
 
+  // Uploads the placed arrays that are not on their devices. `run` does so too.
+  void upload_inputs();
   void run();
 
   bool hosts(const Tile& tile) const;
@@ -66,25 +69,25 @@ class Schedule {
   struct Step {
     std::vector<Tiled> in;
     std::vector<Tiled> out;
-    // Exactly one of these three.
-    const Array* host_array = nullptr;
+    // A step with neither of these puts the array that its label names.
     std::shared_ptr<const Exchange> exchange;
     Work work;
     std::string label;
   };
   struct Input {
-    const Array* whole;
+    std::string name;
     Tiled tiled;
   };
 
   Tiled add_slot(DType dtype, const Layout& layout);
   std::vector<Tiled> add_step(Step step);
-  void upload(const Array& whole, const Tiled& to);
+  void upload(const std::string& name, const Tiled& to);
   void run_exchange(const Step& step);
   void run_work(const Step& step);
   void release_dead(std::span<const Tiled> values, int step);
 
   Backend& backend_;
+  const ByName<Array>& arrays_;
   std::forward_list<Layout> layouts_;
   std::vector<Slot> slots_;
   std::vector<Step> steps_;

@@ -26,13 +26,13 @@ void plan_call(const std::vector<std::string>& paths, ByName<Tiled>& tiles, Case
 
 }  // namespace
 
-void plan_case(const TreeReshardCase& body, CasePlan& plan) {
+void plan_body(const TreeReshardCase& body, CasePlan& plan) {
   Schedule& schedule = plan.schedule;
   const std::vector<Input> leaves = case_inputs(plan.c);
   ByName<Tiled> tiles;
   for (const auto& [path, type] : leaves) {
     if (type.mesh.empty()) continue;
-    tiles[path] = schedule.place(plan.c.values.at(path), schedule.store(placement_layout(type)));
+    tiles[path] = schedule.place(path, type.dtype, schedule.store(placement_layout(type)));
     if (body.donate) schedule.donate(tiles[path]);
   }
   plan.groups.emplace();
@@ -41,7 +41,7 @@ void plan_case(const TreeReshardCase& body, CasePlan& plan) {
     if (type.mesh.empty()) {
       const Layout& destination =
           schedule.store(placement_layout(plan.typing.destinations.at(path)));
-      tiles[path] = schedule.put(plan.c.values.at(path), destination);
+      tiles[path] = schedule.put(path, type.dtype, destination);
     }
     plan.add_output(path, plan.typing.types.at(path), tiles.at(path));
   }

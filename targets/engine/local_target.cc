@@ -12,11 +12,6 @@
 namespace shardcheck {
 namespace {
 
-Case without_values(Case c) {
-  c.values.clear();
-  return c;
-}
-
 class LocalTarget : public Target {
  public:
   explicit LocalTarget(int threads) : backend_(make_cpu_backend(threads)) {
@@ -43,7 +38,7 @@ class LocalTarget : public Target {
  private:
   Answer answer_one(const Case& c, const AskOptions& options) {
     try {
-      if (options.types_only && !c.values.empty()) return run_case(*backend_, without_values(c));
+      if (options.types_only) return answer_types(c);
       return run_case(*backend_, c, options.traffic);
     } catch (const CannotRun&) {
       throw;
