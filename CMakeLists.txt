@@ -7,6 +7,7 @@ set(SHARDCHECK_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined o
 
 include(cmake/settings.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/backends.cmake)
 include(cmake/folders.cmake)
 
 foreach(folder spec engine oracles generators targets reports suites cli)

@@ -7,6 +7,7 @@
 
 #include "engine/backends/collective_shape.h"
 #include "engine/engine.h"
+#include "engine/plan/exchange.h"
 #include "engine/rules/typing.h"
 #include "targets/engine/forwarding_backend.h"
 
@@ -161,6 +162,7 @@ std::optional<double> bare_seconds(Backend& backend, Recording recording, int64_
 std::optional<Timing> time_case(Backend& backend, const Case& c, int64_t iterations) {
   SHARDCHECK_ASSERT(iterations > 0);
   if (c.kind() == CaseKind::Layout) return std::nullopt;
+  forget_plans();
   const auto start = std::chrono::steady_clock::now();
   const Typing typing = type_case(c);
   if (typing.refusal) return std::nullopt;

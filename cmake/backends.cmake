@@ -1,0 +1,45 @@
+# The optional back ends. Each is on when its libraries are found; set to ON, it requires them.
+
+set(MPI_CXX_SKIP_MPICXX ON)
+if(NOT DEFINED SHARDCHECK_MPI)
+  find_package(MPI QUIET COMPONENTS CXX)
+endif()
+option(SHARDCHECK_MPI "Build the mpi back end" ${MPI_CXX_FOUND})
+if(SHARDCHECK_MPI)
+  find_package(MPI REQUIRED COMPONENTS CXX)
+endif()
+
+macro(shardcheck_find_cuda required)
+  find_package(CUDAToolkit 12 QUIET ${required})
+  find_path(NCCL_INCLUDE_DIR nccl.h ${required}
+    HINTS ${NCCL_ROOT} ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES include)
+  find_library(NCCL_LIBRARY nccl ${required}
+    HINTS ${NCCL_ROOT} ${CUDAToolkit_LIBRARY_DIR} PATH_SUFFIXES lib)
+endmacro()
+
+if(NOT DEFINED SHARDCHECK_CUDA)
+  shardcheck_find_cuda("")
+  if(CUDAToolkit_NVCC_EXECUTABLE AND CUDAToolkit_FOUND AND NCCL_INCLUDE_DIR AND NCCL_LIBRARY)
+    set(cuda_found ON)
+  endif()
+endif()
+option(SHARDCHECK_CUDA "Build the nccl back end" ${cuda_found})
+if(SHARDCHECK_CUDA)
+  shardcheck_find_cuda(REQUIRED)
+  if(NOT CMAKE_CUDA_COMPILER)
+    set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})
+  endif()
+  # Machine code for Hopper, and PTX that the driver compiles for any other GPU from Ampere on.
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    set(CMAKE_CUDA_ARCHITECTURES "90-real;80-virtual" CACHE STRING "GPU architectures")
+  endif()
+  enable_language(CUDA)
+  # CMake before 3.25.2 does not know that nvcc has C++20.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+  list(APPEND CMAKE_CUDA_COMPILE_FEATURES cuda_std_20)
+  # Programs name the runtime that they link.
+  set(CMAKE_CUDA_RUNTIME_LIBRARY None)
+endif()
+
+message(STATUS "Back ends: cpu ON, mpi ${SHARDCHECK_MPI}, nccl ${SHARDCHECK_CUDA}")

@@ -1,0 +1,144 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "engine/kernels/kernel.h"
+#include "spec/limits.h"
+
+// Packing and unpacking on a GPU, which is fast only if a warp reads and writes whole sectors.
+//
+// Each index writes one aligned 16-byte vector of a *line*, a dense stretch of a destination, and
+// gathers it unit by unit. Copies with narrow runs are fused with their neighbours in the same
+// rows:
+//   packing f32[n,8] by columns *splits*: the 8 copies take turns within a warp, and share reads
+//   unpacking it *joins*: the 8 copies are one line, which each index gathers from 4 sources
+namespace shardcheck::gpu {
+
+// Divides numbers below 2^31 by multiplying (Granlund and Montgomery, 1994).
+struct Divisor {
+  uint32_t value = 1;
+  uint32_t multiplier = 1;
+  uint32_t shift = 0;
+
+  Divisor() = default;
+  explicit Divisor(int64_t divisor) : value(static_cast<uint32_t>(divisor)) {
+    while ((uint64_t{1} << shift) < value) ++shift;
+    multiplier = static_cast<uint32_t>((((uint64_t{1} << shift) - value) << 32) / value + 1);
+  }
+
+  // Leaves the quotient in `number`, and gives the remainder.
+  SHARDCHECK_HD uint32_t take_digit(uint32_t& number) const {
+    const uint32_t whole = number;
+    number = (static_cast<uint32_t>(uint64_t{whole} * multiplier >> 32) + whole) >> shift;
+    return whole - number * value;
+  }
+};
+
+struct alignas(16) Vector {
+  uint32_t words[4];
+};
+
+// Copies of one shape, in families of equal size.
+struct CopyBatch {
+  static constexpr int kCapacity = 128;
+
+  struct Loop {
+    Divisor count;
+    int64_t from_stride_bytes = 0;
+    int64_t to_stride_bytes = 0;
+  };
+
+  // An index's digits, least first: burst, split, bursts, loops, family.
+  Divisor burst;   // the vectors that a copy writes in its turn
+  Divisor split;   // copies that take turns
+  Divisor bursts;  // in a line
+  // A unit's digits within its line, least first: run_units, joined, row.
+  Divisor run_units;
+  Divisor joined;  // copies that share a line
+  int32_t line_units = 0;
+  int32_t loop_count = 0;
+  int64_t row_stride_bytes = 0;  // of the sources
+  Loop loops[kMaxRank];          // innermost first
+  const std::byte* from[kCapacity];
+  std::byte* to[kCapacity];
+};
+
+// Unit divides every address, stride and run.
+template <class Unit, bool kJoins>
+struct StridedCopyKernel : CopyBatch {
+  static constexpr int kUnits = sizeof(Vector) / sizeof(Unit);
+
+  // Reads a line's units in order.
+  struct Reader {
+    const CopyBatch& batch;
+    uint32_t first;
+    uint32_t member;
+    uint32_t unit;
+    int64_t row_offset;
+
+    SHARDCHECK_HD Unit next() {
+      const std::byte* run = batch.from[kJoins ? first + member : first] + row_offset;
+      const Unit value = reinterpret_cast<const Unit*>(run)[unit];
+      const bool ends_run = ++unit == batch.run_units.value;
+      if (ends_run) unit = 0;
+      if (ends_run) ++member;
+      const bool ends_row = kJoins ? member == batch.joined.value : ends_run;
+      if (ends_row) member = 0;
+      if (ends_row) row_offset += batch.row_stride_bytes;
+      return value;
+    }
+  };
+
+  SHARDCHECK_HD void operator()(int64_t index) const {
+    auto rest = static_cast<uint32_t>(index);
+    uint32_t vector = burst.take_digit(rest);
+    const uint32_t turn = split.take_digit(rest);
+    vector += bursts.take_digit(rest) * burst.value;
+    int64_t from_offset = 0;
+    int64_t to_offset = 0;
+    for (int depth = 0; depth < loop_count; ++depth) {
+      const uint32_t step = loops[depth].count.take_digit(rest);
+      from_offset += step * loops[depth].from_stride_bytes;
+      to_offset += step * loops[depth].to_stride_bytes;
+    }
+    const uint32_t first = kJoins ? rest * joined.value : rest * split.value + turn;
+    write(reinterpret_cast<Unit*>(to[first] + to_offset), vector, first, from_offset);
+  }
+
+ private:
+  SHARDCHECK_HD void write(Unit* line, uint32_t vector, uint32_t first, int64_t from_offset) const {
+    // A line that is not aligned begins within its first vector.
+    const int skipped = reinterpret_cast<uintptr_t>(line) % sizeof(Vector) / sizeof(Unit);
+    const int end = static_cast<int>(vector + 1) * kUnits - skipped;
+    const int begin = end < kUnits ? 0 : end - kUnits;
+
+    auto row = static_cast<uint32_t>(begin);
+    const uint32_t unit = run_units.take_digit(row);
+    const uint32_t member = kJoins ? joined.take_digit(row) : 0;
+    Reader reader{*this, first, member, unit, from_offset + row * row_stride_bytes};
+
+    if (end - begin < kUnits || end > line_units) {
+      for (int at = begin; at < end && at < line_units; ++at) line[at] = reader.next();
+      return;
+    }
+    Unit units[kUnits];
+    for (Unit& each : units) each = reader.next();
+    Vector whole;
+    memcpy(&whole, units, sizeof whole);
+    *reinterpret_cast<Vector*>(line + begin) = whole;
+  }
+};
+
+#define SHARDCHECK_COPY_KERNEL(Unit)                 \
+  SHARDCHECK_KERNEL(StridedCopyKernel<Unit, false>); \
+  SHARDCHECK_KERNEL(StridedCopyKernel<Unit, true>)
+
+SHARDCHECK_COPY_KERNEL(uint8_t);
+SHARDCHECK_COPY_KERNEL(uint16_t);
+SHARDCHECK_COPY_KERNEL(uint32_t);
+SHARDCHECK_COPY_KERNEL(uint64_t);
+SHARDCHECK_COPY_KERNEL(Vector);
+
+}  // namespace shardcheck::gpu

@@ -1,0 +1,40 @@
+# shardcheck looks for these beside itself.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
+if(SHARDCHECK_MPI)
+  add_executable(shardcheck-mpi mpi_main.cc isolate.cc)
+  shardcheck_link(shardcheck-mpi targets mpi)
+  # The launcher must be of the same installation as the library.
+  target_compile_definitions(shardcheck-mpi PRIVATE SHARDCHECK_MPIRUN="${MPIEXEC_EXECUTABLE}")
+  install(TARGETS shardcheck-mpi)
+endif()
+
+if(SHARDCHECK_CUDA)
+  add_executable(shardcheck-nccl nccl_main.cc)
+  shardcheck_link(shardcheck-nccl targets gpu)
+  install(TARGETS shardcheck-nccl)
+endif()
+
+if(SHARDCHECK_TESTS AND SHARDCHECK_CUDA)
+  add_executable(shardcheck-nccl-double nccl_main.cc)
+  shardcheck_link(shardcheck-nccl-double targets gpu_double)
+  set_target_properties(shardcheck-nccl-double PROPERTIES
+    OUTPUT_NAME shardcheck-nccl RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/double)
+endif()
+
+if(SHARDCHECK_TESTS AND (SHARDCHECK_MPI OR SHARDCHECK_CUDA))
+  add_executable(ranks_test ranks_test.cc)
+  shardcheck_link(ranks_test targets)
+  target_link_libraries(ranks_test PRIVATE GTest::gmock GTest::gtest_main)
+  target_compile_options(ranks_test PRIVATE -O0)
+  if(SHARDCHECK_MPI)
+    target_compile_definitions(ranks_test PRIVATE SHARDCHECK_MPI)
+    add_dependencies(ranks_test shardcheck shardcheck-mpi)
+  endif()
+  if(SHARDCHECK_CUDA)
+    target_compile_definitions(ranks_test PRIVATE SHARDCHECK_CUDA)
+    add_dependencies(ranks_test shardcheck-nccl-double)
+  endif()
+  add_test(NAME ranks COMMAND ranks_test --gtest_brief=1)
+  set_tests_properties(ranks PROPERTIES TIMEOUT 300)
+endif()
