@@ -36,5 +36,5 @@ def indexed(call: Call) -> str:
         return call.lax(*call.operands, *rest)
     # jax.lax gives these no out_sharding. This is what x.at[...] does with one.
     operands = ", ".join(call.operands)
-    function = f"lambda {operands}: {call.lax(operands, *rest)}"
+    function = f"lambda *operands: {call.lax('*operands', *rest)}"
     return f"{source.need('auto_axes')}({function}, {call.out_sharding()[0]})({operands})"
