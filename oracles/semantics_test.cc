@@ -150,9 +150,9 @@ TEST(Free, WhereInfinityMayMeetTheZerosOfAConvolution) {
             "? ? 8");
   EXPECT_EQ(one_op({{"f32[1,3,1]", "inf, 3, 4"}, {"f32[2,1,1]", "1, 1"}}, conv + "padding: VALID"),
             "inf 7");
-  EXPECT_EQ(one_op({{"f32[2,1,1]", "3, 4"}, {"f32[1,1,2]", "inf, 1"}},
+  EXPECT_EQ(one_op({{"f32[2,1,1]", "3, 4"}, {"f32[1,1,4]", "inf, 1, 2, 3"}},
                    conv + "padding: VALID, batch_group_count: 2"),
-            "? 4");
+            "? 3 ? 12");
 }
 
 TEST(Free, WhereADenormalDecides) {

@@ -50,21 +50,29 @@ int64_t stack_index(const Dims& shape, int64_t place, int64_t group, int64_t row
   return ((place * shape[kGroup] + group) * shape[kRow] + row) * shape[kColumn] + column;
 }
 
-// A target may skip padding and the holes in lhs, or multiply the kernel by their zeros. XLA
-// turns batch groups into one more dilated dimension, so that the whole kernel meets holes.
-void free_where_kernel_meets_zeros(const Value& rhs, bool batch_groups, Windows& windows,
-                                   Value& result) {
+// A target may skip padding and the holes in lhs, or multiply the kernel by their zeros.
+void free_where_kernel_meets_zeros(const Value& rhs, Windows& windows, Value& result) {
   const Dims& shape = result.shape();
   for_each_poison(rhs, [&](int64_t kernel_place, int64_t group, int64_t, int64_t column) {
     for (int64_t place = 0; place < shape[kPlace]; ++place) {
       const std::vector<Tap>& taps = windows.taps(place);
       const auto is_ours = [&](const Tap& tap) { return tap.kernel == kernel_place; };
-      if (!batch_groups && std::any_of(taps.begin(), taps.end(), is_ours)) continue;
+      if (std::any_of(taps.begin(), taps.end(), is_ours)) continue;
       for (int64_t row = 0; row < shape[kRow]; ++row) {
         result.set_bound(stack_index(shape, place, group, row, column), kFree);
       }
     }
   });
+}
+
+// XLA turns batch groups into one more dilated dimension, whose holes meet every other group.
+void free_across_batch_groups(const Value& rhs, Value& result) {
+  const int64_t columns = result.shape()[kColumn];
+  std::vector<bool> poisoned(columns);
+  for_each_poison(rhs, [&](int64_t, int64_t, int64_t, int64_t column) { poisoned[column] = true; });
+  for (int64_t i = 0; i < result.size(); ++i) {
+    if (poisoned[i % columns]) result.set_bound(i, kFree);
+  }
 }
 
 // A target may fill out the kernel with zeros: in its dilation holes, and between groups.
@@ -128,7 +136,8 @@ Value convolution(const Call& call) {
   Value sums{Array(lhs.dtype(), out.shape), {}, {}, call.parts};
   sum_products(products, lhs, rhs, sums);
   if (is_inexact(lhs.dtype()) && depth > 0) {
-    free_where_kernel_meets_zeros(rhs, dims.batch_groups > 1, windows, sums);
+    free_where_kernel_meets_zeros(rhs, windows, sums);
+    if (dims.batch_groups > 1) free_across_batch_groups(rhs, sums);
     free_where_input_meets_zeros(lhs, lhs_sizes, dims.window, sums);
   }
   Value result = call.blank();
