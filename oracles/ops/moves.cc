@@ -39,7 +39,8 @@ Value rev(const Call& call) {
 Value slice(const Call& call) {
   const Value& x = call.in(0);
   const Dims& starts = call.param<Dims>("start_indices");
-  const Dims steps = call.op.params.get_or<Dims>("strides", {});
+  const Dims* strides = call.op.params.find<Dims>("strides");
+  const Dims steps = strides != nullptr ? *strides : Dims(x.rank(), 1);
   return take(x, box_offsets(x.shape(), starts, call.shape(), steps), call.shape());
 }
 
