@@ -83,6 +83,36 @@ TEST(Engine, PlansTrafficWithoutValues) {
   EXPECT_EQ(traffic.steps[0].op, "b");
 }
 
+TEST(Engine, AutoAxesSplitUnevenlyWithinTheExplicitShards) {
+  const Case c = case_of(R"y(
+    {kind: program, mesh: "u=1, x=2, y=4:auto", inputs: {a: "f32[6@(u,x)]"},
+     program: [{op: sharding_constraint, in: [a], out: b, sharding: "P('y')"},
+               {op: rev, in: [b], out: c, dimensions: [0]}]})y");
+  WatchedBackend backend;
+  const Answer answer = run_case(backend, c);
+  expect_right_values(c, answer);
+  std::vector<Range> ranges;
+  for (const Shard& shard : answer.values.at(0).shards) ranges.push_back(shard.box[0]);
+  EXPECT_EQ(ranges,
+            (std::vector<Range>{{0, 1}, {1, 2}, {2, 3}, {3, 3}, {3, 4}, {4, 5}, {5, 6}, {6, 6}}));
+}
+
+TEST(Engine, WidensTheTotalOfPartialSumsThatWrap) {
+  checked_traffic(case_of(R"y(
+    {kind: program, mesh: x=2, inputs: {a: "i8[2@x]"}, values: {a: [100, 100]},
+     program: [{op: reduce_sum, in: [a], out: b, axes: [0], out_sharding: "P(unreduced={'x'})"},
+               {op: convert_element_type, in: [b], out: c, new_dtype: i32}]})y"));
+}
+
+TEST(Engine, DeclinesEnormousPadding) {
+  const Case c = case_of(R"(
+    {kind: program, mesh: x=2, inputs: {a: "f32[4@x]"},
+     program: [{op: reduce_window, in: [a], out: b, reducer: sum, window_dimensions: [2],
+                window_strides: [1], window_dilation: [10000000000], padding: SAME}]})");
+  WatchedBackend backend;
+  EXPECT_THAT([&] { run_case(backend, c); }, ThrowsMessage<CannotRun>(HasSubstr("dilation")));
+}
+
 TEST(Engine, ReleasesIntermediatesAndRunsAgain) {
   const Case c = case_of(R"(
     {kind: program, mesh: x=2, inputs: {a: "i8[100@x]"},

@@ -14,10 +14,6 @@ namespace {
 
 constexpr std::string_view kKind = "export";
 
-struct Close {
-  void operator()(std::FILE* file) const { std::fclose(file); }
-};
-
 std::string export_text(const Export& function) {
   nlohmann::ordered_json json = case_to_json(export_call(function, Mesh(), {}, {}));
   json.erase("call");
@@ -60,7 +56,7 @@ Export load_export(const std::string& path) { return parse_export(read_file(path
 Export saved_and_loaded(const Export& function) {
   const std::string saved = export_text(function);
   std::string loaded(saved.size(), '\0');
-  const std::unique_ptr<std::FILE, Close> file(std::tmpfile());
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::tmpfile(), std::fclose);
   if (!file || std::fwrite(saved.data(), saved.size(), 1, file.get()) != 1 ||
       std::fseek(file.get(), 0, SEEK_SET) != 0 ||
       std::fread(loaded.data(), loaded.size(), 1, file.get()) != 1) {

@@ -1,6 +1,27 @@
 #include "engine/partition/halo.h"
 
+#include "spec/errors.h"
+
 namespace shardcheck::partition {
+namespace {
+
+// A device stores its padding, so a tiny array with a huge dilation could fill the memory.
+constexpr double kFreePaddedElements = 1 << 26;
+constexpr double kMaxPaddedGrowth = 64;
+
+void check_padding_fits(const Box& span, const Dims& operand_shape) {
+  double padded = 1;
+  for (const Range range : span) padded *= static_cast<double>(range.size());
+  if (padded <= kFreePaddedElements || padded <= kMaxPaddedGrowth * element_count(operand_shape)) {
+    return;
+  }
+  cannot_run(
+      "padding and dilation spread an operand of shape {} over {} on one device; the engine allows "
+      "{} elements, or {} times the operand's",
+      to_text(operand_shape), to_text(box_shape(span)), kFreePaddedElements, kMaxPaddedGrowth);
+}
+
+}  // namespace
 
 Embedding embedding_of(const Window& window) {
   Embedding embedding;
@@ -20,7 +41,9 @@ Box padded_span(const Window& window, const Box& windows) {
 }
 
 Box halo_box(const Window& window, const Box& windows, const Dims& operand_shape) {
-  return landing_in(padded_span(window, windows), whole_box(operand_shape), embedding_of(window));
+  const Box span = padded_span(window, windows);
+  check_padding_fits(span, operand_shape);
+  return landing_in(span, whole_box(operand_shape), embedding_of(window));
 }
 
 View padded_view(const Local& local, const View& x, const Window& window, const Box& span,

@@ -17,7 +17,7 @@ Embedding embedding_of(const Window& window);
 // The padded indices from the first element of the first of these windows to the last of the last.
 Box padded_span(const Window& window, const Box& windows);
 
-// The operand's indices within that span.
+// The operand's indices within that span. Throws CannotRun if padding makes the span enormous.
 Box halo_box(const Window& window, const Box& windows, const Dims& operand_shape);
 
 // `x` by padded indices, over a span that must outlive the view. The reducer's identity fills the
