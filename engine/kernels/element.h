@@ -32,11 +32,13 @@ void with_compute_type(DType dtype, const Visit& visit) {
   }
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument names a template.
 #define SHARDCHECK_ARITHMETIC_KERNEL(Kernel) \
   SHARDCHECK_KERNEL(Kernel<int64_t>);        \
   SHARDCHECK_KERNEL(Kernel<uint64_t>);       \
   SHARDCHECK_KERNEL(Kernel<double>);         \
   SHARDCHECK_KERNEL(Kernel<Complex>)
+// NOLINTEND(bugprone-macro-parentheses)
 
 template <class To, class From>
 SHARDCHECK_HD To with_bits_of(From from) {
