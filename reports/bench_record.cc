@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstdlib>
 #include <set>
 
 #include "reports/json_input.h"
 #include "reports/page/text.h"
 #include "spec/files.h"
+#include "spec/numbers.h"
 
 namespace shardcheck {
 namespace {
@@ -90,11 +90,8 @@ void add_repetition(Benchmark& benchmark, const Node& entry) {
       read_seconds(entry, entry.find("cpu_time") ? "cpu_time" : "real_time"));
   for (const Node& field : entry.map()) {
     if (std::find(kOwnFields.begin(), kOwnFields.end(), field.key) != kOwnFields.end()) continue;
-    char* end = nullptr;
-    const double value = std::strtod(field.scalar.c_str(), &end);
-    if (!field.scalar.empty() && *end == '\0' && std::isfinite(value)) {
-      benchmark.counters[field.key].push_back(value);
-    }
+    const std::optional<double> value = parse_real(field.scalar);
+    if (value && std::isfinite(*value)) benchmark.counters[field.key].push_back(*value);
   }
 }
 
@@ -142,11 +139,6 @@ std::vector<Benchmark> read_benchmarks(const Node& entries) {
   return benchmarks;
 }
 
-std::string joined_facts(std::vector<std::string> facts) {
-  std::erase(facts, "");
-  return report::joined(facts);
-}
-
 }  // namespace
 
 std::string BenchRecord::fact(std::string_view key) const {
@@ -156,12 +148,13 @@ std::string BenchRecord::fact(std::string_view key) const {
 
 std::string BenchRecord::hardware() const {
   const std::string cpus = fact("num_cpus");
-  return joined_facts({fact("gpu"), fact("cpu"), cpus.empty() ? "" : cpus + " CPUs"});
+  return report::joined_unless_empty(
+      {fact("gpu"), fact("cpu"), cpus.empty() ? "" : cpus + " CPUs"});
 }
 
 std::string BenchRecord::setup() const {
   const std::string ranks = fact("ranks");
-  return joined_facts(
+  return report::joined_unless_empty(
       {fact("target"), fact("backend"), ranks.empty() || ranks == "1" ? "" : ranks + " ranks"});
 }
 

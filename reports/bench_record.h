@@ -18,6 +18,8 @@ struct Benchmark {
   ByName<std::vector<double>> counters;
   std::string error;    // why it failed; empty if it did not
   std::string skipped;  // likewise
+
+  bool was_timed() const { return error.empty() && !seconds.empty(); }
 };
 
 struct BenchRecord {

@@ -12,9 +12,8 @@ using report::Tone;
 
 void show_bench(report::Page& page, const BenchRecord& bench) {
   const int64_t failed = report::failed_benchmarks(bench);
-  const int64_t timed = std::count_if(
-      bench.benchmarks.begin(), bench.benchmarks.end(),
-      [](const Benchmark& each) { return each.error.empty() && !each.seconds.empty(); });
+  const int64_t timed = std::count_if(bench.benchmarks.begin(), bench.benchmarks.end(),
+                                      [](const Benchmark& each) { return each.was_timed(); });
   report::Cell verdict{report::counted(timed, "benchmark") + " timed",
                        timed > 0 ? Tone::Good : Tone::Warning};
   if (failed > 0) verdict = {report::counted(failed, "benchmark") + " failed", Tone::Bad};

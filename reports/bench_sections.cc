@@ -69,8 +69,7 @@ Table times_table(const BenchRecord& bench) {
     table.columns.push_back({title, Column::Number});
   }
   for (const Benchmark& benchmark : bench.benchmarks) {
-    if (benchmark.error.empty() && !benchmark.seconds.empty())
-      table.rows.push_back(timed_row(benchmark));
+    if (benchmark.was_timed()) table.rows.push_back(timed_row(benchmark));
   }
   drop_empty_columns(table);
   return table;
@@ -147,8 +146,7 @@ std::string origin_text(const BenchRecord& bench) {
   std::vector<std::string> parts = {bench.setup(), version.empty() ? "" : "version " + version,
                                     commit.empty() ? "" : "commit " + commit.substr(0, 12),
                                     bench.hardware(), bench.fact("date")};
-  std::erase(parts, "");
-  return joined(parts, " · ");
+  return joined_unless_empty(std::move(parts), " · ");
 }
 
 void show_benchmarks(Page& page, const BenchRecord& bench, const std::string& title) {

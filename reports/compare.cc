@@ -154,22 +154,18 @@ std::string check_machines(Comparison& comparison) {
   return reason;
 }
 
-bool was_timed(const Benchmark& benchmark) {
-  return benchmark.error.empty() && !benchmark.seconds.empty();
-}
-
 // Lists the benchmarks that have no times on one side, and gives the others.
 std::vector<Pair> pair_benchmarks(Comparison& comparison) {
   ByName<const Benchmark*> unpaired;
   for (const Benchmark& before : comparison.old_side.benchmarks) {
-    if (was_timed(before)) unpaired[before.name] = &before;
+    if (before.was_timed()) unpaired[before.name] = &before;
   }
   std::vector<Pair> pairs;
   for (const Benchmark& after : comparison.new_side.benchmarks) {
     const auto before = unpaired.find(after.name);
     if (!after.error.empty()) {
       comparison.changes.push_back({after.name, Change::Regressed, "failed: " + after.error});
-    } else if (!was_timed(after)) {
+    } else if (!after.was_timed()) {
       continue;
     } else if (before == unpaired.end()) {
       comparison.changes.push_back({after.name, Change::Inconclusive, "only in the new file"});

@@ -37,7 +37,7 @@ std::string interval_text(const BenchmarkChange& change) {
 // The interval against the band of changes too small to matter, on a logarithmic scale.
 std::string interval_drawing(const BenchmarkChange& change, double min_effect) {
   if (!change.change) return "";
-  constexpr Point kSize{150, 18};
+  constexpr Point kSize{200, 18};
   const double reach = std::max(std::log(1.5), 2 * std::log1p(min_effect));
   const auto x = [&](double relative) {
     return kSize.x / 2 + (kSize.x / 2 - 4) * std::clamp(std::log1p(relative) / reach, -1.0, 1.0);
@@ -85,8 +85,7 @@ Table changes_table(const Comparison& comparison, Medium medium) {
 }
 
 std::string side_text(const BenchRecord& side) {
-  const std::string origin = origin_text(side);
-  return origin.empty() ? side.path : side.path + " · " + origin;
+  return joined_unless_empty({side.path, origin_text(side)}, " · ");
 }
 
 void show_comparison(Page& page, const Comparison& comparison) {
@@ -121,9 +120,9 @@ JUnitSuite comparison_suite(const Comparison& comparison) {
     std::vector<std::string> parts = {std::string(to_text(change.verdict)),
                                       change.change ? change_text(*change.change) : "",
                                       interval_text(change), change.reason};
-    std::erase(parts, "");
-    suite.cases.push_back(
-        {change.name, kResults[static_cast<size_t>(change.verdict)], joined(parts)});
+
+    suite.cases.push_back({change.name, kResults[static_cast<size_t>(change.verdict)],
+                           joined_unless_empty(std::move(parts))});
   }
   if (!comparison.obstacles.empty()) {
     suite.cases.push_back(

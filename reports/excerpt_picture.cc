@@ -143,17 +143,21 @@ struct Square {
 using Layer = std::vector<Square>;  // one for each element of the window
 
 // Groups share a layer unless they overlap, so replicas that disagree are drawn side by side.
+// The wrong ones come first, next to what was expected.
 std::vector<Layer> layers_of(const Excerpt& excerpt, const std::vector<Group>& groups) {
+  std::vector<const Group*> ordered;
+  for (const Group& group : groups)
+    ordered.insert(group.is_wrong() ? ordered.begin() : ordered.end(), &group);
   std::vector<Layer> layers(1, Layer(excerpt.expected.size()));
-  for (const Group& group : groups) {
-    const std::vector<Excerpt::Element>& elements = group.held->elements;
+  for (const Group* group : ordered) {
+    const std::vector<Excerpt::Element>& elements = group->held->elements;
     auto layer = std::find_if(layers.begin(), layers.end(), [&](const Layer& each) {
       return std::none_of(elements.begin(), elements.end(), [&](const Excerpt::Element& element) {
         return each[element.at].group != nullptr;
       });
     });
     if (layer == layers.end()) layer = layers.emplace(layer, excerpt.expected.size());
-    for (const Excerpt::Element& element : elements) (*layer)[element.at] = {&group, &element};
+    for (const Excerpt::Element& element : elements) (*layer)[element.at] = {group, &element};
   }
   return layers;
 }

@@ -10,6 +10,7 @@
 
 #include "reports/json_input.h"
 #include "reports/json_output.h"
+#include "reports/page/text.h"
 #include "reports/run_sections.h"
 #include "reports/statistics.h"
 #include "spec/files.h"
@@ -49,7 +50,7 @@ std::string now() {
 Night::Bench summary_of(const BenchRecord& record) {
   Night::Bench bench{record.setup(), record.hardware()};
   for (const Benchmark& benchmark : record.benchmarks) {
-    if (!benchmark.error.empty() || benchmark.seconds.empty()) continue;
+    if (!benchmark.was_timed()) continue;
     if (!record.ranks_share_gpu()) bench.seconds[benchmark.name] = median(benchmark.seconds);
     const auto bytes = benchmark.counters.find("received_bytes");
     if (bytes != benchmark.counters.end())
@@ -159,8 +160,7 @@ std::vector<Series> history_series(std::span<const Night> nights, double min_eff
   std::map<std::tuple<bool, std::string, std::string>, Series> by_key;
   for (const Night& night : nights) {
     for (const Night::Bench& bench : night.benches) {
-      const bool has_both = !bench.setup.empty() && !bench.hardware.empty();
-      const std::string machine = bench.setup + (has_both ? " on " : "") + bench.hardware;
+      const std::string machine = joined_unless_empty({bench.setup, bench.hardware}, " on ");
       for (const bool is_bytes : {false, true}) {
         for (const auto& [name, value] : is_bytes ? bench.received_bytes : bench.seconds) {
           if (!is_bytes && value == 0) continue;

@@ -1,12 +1,12 @@
 #include "reports/json_input.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "reports/json_output.h"
 #include "spec/case_file.h"
 #include "spec/files.h"
 #include "spec/limits.h"
+#include "spec/numbers.h"
 
 namespace shardcheck::report {
 namespace {
@@ -119,11 +119,9 @@ TargetRecord read_target(const Node& node) {
 }
 
 uint64_t read_seed(const Node& node) {
-  const std::string& text = node.text();
-  uint64_t seed = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
-  if (error != std::errc() || *end != '\0') node.fail("a seed is a whole number below 2^64");
-  return seed;
+  const std::optional<uint64_t> seed = parse_integer<uint64_t>(node.text());
+  if (!seed) node.fail("a seed is a whole number below 2^64");
+  return *seed;
 }
 
 }  // namespace

@@ -133,9 +133,9 @@ Table skips_table(Runs runs) {
   }
   std::multimap<int64_t, std::string, std::greater<>> commonest;
   for (const auto& [reason, count] : reasons) commonest.emplace(count, reason);
-  Table table{.columns = {{"skipped", Column::Number}, {"because"}}, .brief_rows = 4};
+  Table table{.columns = {{"skipped because"}, {"cases", Column::Number}}, .brief_rows = 4};
   for (const auto& [count, reason] : commonest)
-    table.rows.push_back({{count_text(count)}, {reason}});
+    table.rows.push_back({{reason}, {count_text(count)}});
   return table;
 }
 

@@ -216,7 +216,7 @@ void show_findings(Page& page, Runs runs) {
   if (listed.size() > kFindingsWithoutFilter) page.filter();
   for (size_t i = 0; i < listed.size(); ++i) {
     const bool leads = i < kOpenFindings && !is_known(*listed[i].finding);
-    const bool open = leads && listed.size() <= kFindingsWithoutFilter;
+    const bool open = leads && (i == 0 || listed.size() <= kFindingsWithoutFilter);
     if (page.is_html() || leads) show_finding(page, *listed[i].finding, listed[i].run_name, open);
   }
   if (page.is_html()) show_cases_not_passed(page, runs);

@@ -18,6 +18,10 @@ constexpr size_t kShortestLevel = 2;
 using Normal = boost::math::normal_distribution<
     double, boost::math::policies::policy<boost::math::policies::promote_double<false>>>;
 
+double median_of_sorted(const std::vector<double>& values) {
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
 // Evenly spaced quantiles of a sample that is too large to pair.
 std::vector<double> thinned(std::vector<double> sample) {
   if (sample.size() <= kMostSamples) return sample;
@@ -57,15 +61,16 @@ double noise_of(const std::vector<double>& values) {
 
 // A point far outside both of its neighbours takes the nearer one's value. Nothing confirms a
 // point at either end yet, so it counts as lying outside.
-std::vector<double> without_spikes(const std::vector<double>& values, double noise) {
-  std::vector<double> smooth = values;
-  for (size_t i = 0; i < values.size(); ++i) {
-    const double left = values[i == 0 ? 1 : i - 1];
-    const double right = values[i + 1 == values.size() ? i - 1 : i + 1];
-    const double nearest = std::clamp(values[i], std::min(left, right), std::max(left, right));
-    if (std::abs(values[i] - nearest) > 3 * noise) smooth[i] = nearest;
-  }
-  return smooth;
+std::vector<double> without_spikes(std::vector<double> values, double noise) {
+  const auto tame = [&](double& value, double left, double right) {
+    const double nearest = std::clamp(value, std::min(left, right), std::max(left, right));
+    if (std::abs(value - nearest) > 3 * noise) value = nearest;
+  };
+  const size_t last = values.size() - 1;
+  for (size_t i = 1; i < last; ++i) tame(values[i], values[i - 1], values[i + 1]);
+  tame(values[0], values[1], values[1]);
+  tame(values[last], values[last - 1], values[last - 1]);
+  return values;
 }
 
 // The starts of all levels but the first, in the split with the least squared error plus `penalty`
@@ -115,7 +120,7 @@ void drop_small_steps(std::vector<size_t>& starts, const std::vector<double>& va
 
 double median(std::vector<double> values) {
   std::sort(values.begin(), values.end());
-  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+  return median_of_sorted(values);
 }
 
 Shift::Shift(std::vector<double> before, std::vector<double> after) {
@@ -133,7 +138,7 @@ Shift::Shift(std::vector<double> before, std::vector<double> after) {
   }
 }
 
-double Shift::estimate() const { return median(differences_); }
+double Shift::estimate() const { return median_of_sorted(differences_); }
 
 // A tie counts against the claim, which errs on the side of no alarm.
 double Shift::p_above(double shift) const {

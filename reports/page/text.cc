@@ -129,6 +129,11 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
   return result;
 }
 
+std::string joined_unless_empty(std::vector<std::string> parts, std::string_view separator) {
+  std::erase(parts, "");
+  return joined(parts, separator);
+}
+
 std::string first_few(const std::vector<std::string>& parts, size_t limit) {
   if (parts.size() <= limit) return joined(parts);
   return fmt::format("{} and {} more", joined({parts.begin(), parts.begin() + limit}),

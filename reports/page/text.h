@@ -20,6 +20,7 @@ std::string escaped(std::string_view text);
 size_t character_count(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 std::string joined(const std::vector<std::string>& parts, std::string_view separator = ", ");
+std::string joined_unless_empty(std::vector<std::string> parts, std::string_view separator = ", ");
 // "a, b and 7 more"
 std::string first_few(const std::vector<std::string>& parts, size_t limit);
 
