@@ -82,27 +82,11 @@ void reap(pid_t pid) {
   }
 }
 
-bool becomes_ready(int fd, short events, Deadline deadline) {
-  pollfd entry{.fd = fd, .events = events};
-  do {
-    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
-    if (poll(&entry, 1, static_cast<int>(std::clamp<int64_t>(left.count(), 0, 60'000))) > 0) {
-      return true;
-    }
-  } while (Clock::now() < deadline);
-  return false;
-}
-
 }  // namespace
 
 Deadline deadline_after(double seconds) {
   const std::chrono::duration<double> wait(std::min(seconds, 1e9));
   return Clock::now() + std::chrono::duration_cast<Clock::duration>(wait);
-}
-
-void ChildProcess::Descriptor::reset(int fd) {
-  if (fd_ >= 0) close(fd_);
-  fd_ = fd;
 }
 
 // We write only to sockets, because those can refuse a write without raising SIGPIPE.

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "spec/case.h"
+#include "targets/descriptor.h"
 
 namespace shardcheck {
 
@@ -62,20 +63,6 @@ class ChildProcess {
   std::string take_stderr();
 
  private:
-  class Descriptor {
-   public:
-    Descriptor() = default;
-    Descriptor(const Descriptor&) = delete;
-    Descriptor& operator=(const Descriptor&) = delete;
-    ~Descriptor() { reset(); }
-
-    int get() const { return fd_; }
-    void reset(int fd = -1);
-
-   private:
-    int fd_ = -1;
-  };
-
   static void connect(Descriptor& ours, Descriptor& theirs, bool is_socket);
   bool drain_stderr();
 

@@ -90,12 +90,9 @@ class JaxAdapter:
                 alone.append(case)
         for cases in by_mesh.values():
             for begin in range(0, len(cases), batch.MAX_CASES):
-                alone += batch.answer(
-                    cases[begin : begin + batch.MAX_CASES], ask["types_only"], replies
-                )
+                _answer_together(cases[begin : begin + batch.MAX_CASES], ask, replies)
         for case in alone:
-            replies.running([case])
-            replies.answer(case, _answer_alone(case, ask))
+            replies.answer(case, _answer_alone(case, ask, replies))
 
     def time(self, case: Case, iterations: int) -> Json:
         if case["kind"] != "program" or not source.has_values(case):
@@ -110,7 +107,15 @@ class JaxAdapter:
         return {"extension": ".py", "text": text, "command": f"{shlex.quote(sys.executable)} {{}}"}
 
 
-def _answer_alone(case: Case, ask: Ask) -> Answer:
+def _answer_together(cases: list[Case], ask: Ask, replies: Replies) -> None:
+    for case, in_batch in batch.answer(cases, ask["types_only"], replies):
+        alone = _answer_alone(case, ask, replies)
+        # An error that shows only in a batch is still a finding.
+        replies.answer(case, in_batch if alone["outcome"] == "accepted" else alone)
+
+
+def _answer_alone(case: Case, ask: Ask, replies: Replies) -> Answer:
+    replies.running([case])
     try:
         return KINDS[case["kind"]].answer(case, ask)
     except Exception as error:

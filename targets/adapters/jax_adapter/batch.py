@@ -4,17 +4,17 @@ Each still goes through JAX's typing and lowering, Shardy and the SPMD partition
 devices, and has every buffer read. What is saved is the cost of a module, and code optimisation.
 """
 
-import functools
 import math
-import os
+import re
+import traceback
 from dataclasses import dataclass, field
 from typing import Any
 
 import jax
 
-from jax_adapter import errors, release, results, source
+from jax_adapter import cheap, errors, release, results, source
 from jax_adapter.kinds import program
-from plumbing.messages import Ask, Case
+from plumbing.messages import Answer, Ask, Case
 from plumbing.server import Replies
 
 # Compile time grows faster than the module does.
@@ -22,12 +22,8 @@ MAX_CASES = 64
 # Larger programs are worth optimising.
 _MAX_ELEMENTS = 1 << 16
 
-_CHEAP_OPTIONS: dict[str, Any] = {
-    "xla_backend_optimization_level": 0,
-    "xla_llvm_disable_expensive_passes": True,
-    "xla_cpu_use_fusion_emitters": False,
-    "xla_cpu_parallel_codegen_split_count": 1,
-}
+# Each member is traced under a scope, so that an error can be traced back to it.
+_SCOPE = re.compile(r"\bmember(\d+)\b")
 
 
 def can_join(case: Case, ask: Ask) -> bool:
@@ -42,18 +38,6 @@ def can_join(case: Case, ask: Ask) -> bool:
     )
 
 
-@functools.cache
-def _compiler_options() -> dict[str, Any]:
-    """Ours, less those that the user has set and those that this release does not know."""
-    from jax._src.lib import xla_client
-
-    options = {}
-    for name, value in _CHEAP_OPTIONS.items():
-        if name not in os.environ.get("XLA_FLAGS", ""):
-            options[name] = value
-    return options
-
-
 @dataclass
 class _Member:
     case: Case
@@ -63,8 +47,11 @@ class _Member:
     error: Exception | None = None
 
 
-def answer(cases: list[Case], types_only: bool, replies: Replies) -> list[Case]:
-    """Gives the cases that it could not answer, which must run alone."""
+Sunk = tuple[Case, Answer]
+
+
+def answer(cases: list[Case], types_only: bool, replies: Replies) -> list[Sunk]:
+    """Gives the cases that sank the module, each with its error. They must run alone."""
     replies.running(cases, batched=True)
     members = []
     for case in cases:
@@ -75,7 +62,7 @@ def answer(cases: list[Case], types_only: bool, replies: Replies) -> list[Case]:
             replies.answer(case, errors.answer_for(error))
     if not members:
         return []
-    with release.mesh_context(source.evaluate(source.mesh(cases[0]["meshes"][0]))):
+    with release.mesh_context(defined["mesh"]):
         return _run(members, types_only, replies)
 
 
@@ -84,9 +71,10 @@ def _trace(members: list[_Member]) -> Any:
 
     def together(inputs: list[list[Any]]) -> list[Any]:
         outputs = []
-        for member, arguments in zip(members, inputs, strict=True):
+        for index, member in enumerate(members):
             try:
-                outputs.append(member.function(*arguments))
+                with jax.named_scope(f"member{index}"):
+                    outputs.append(member.function(*inputs[index]))
             except Exception as error:
                 member.error = error
                 outputs.append(())
@@ -96,27 +84,55 @@ def _trace(members: list[_Member]) -> Any:
     return jax.jit(together).trace([member.inputs for member in members])
 
 
-def _run(members: list[_Member], types_only: bool, replies: Replies) -> list[Case]:
+def _named_by(error: Exception) -> int | None:
+    """XLA prints the scope of the instruction at fault. In lowering, a frame holds the equation."""
+    clues = [str(error)]
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        if hasattr(equation := frame.f_locals.get("eqn"), "source_info"):
+            clues.append(str(equation.source_info.name_stack))
+    found = _SCOPE.search(" ".join(clues))
+    return int(found[1]) if found else None
+
+
+def _answers(members: list[_Member], types_only: bool) -> list[Answer]:
+    traced = _trace(members)
+    outputs = [member.types for member in members]
+    if not types_only:
+        compiled = cheap.compile_cheaply(traced.lower())
+        outputs = compiled([member.inputs for member in members])
+    return [
+        errors.answer_for(member.error)
+        if member.error
+        else {"outcome": "accepted", "values": results.values_of(member.case, output)}
+        for member, output in zip(members, outputs, strict=True)
+    ]
+
+
+def _run(members: list[_Member], types_only: bool, replies: Replies) -> list[Sunk]:
+    if not members:
+        return []
     replies.running([member.case for member in members], batched=True)
     try:
-        traced = _trace(members)
-        outputs = [member.types for member in members]
-        if not types_only:
-            compiled = traced.lower().compile(compiler_options=_compiler_options())
-            outputs = compiled([member.inputs for member in members])
-        answers = [
-            errors.answer_for(member.error)
-            if member.error
-            else {"outcome": "accepted", "values": results.values_of(member.case, output)}
-            for member, output in zip(members, outputs, strict=True)
-        ]
+        answers = _answers(members, types_only)
     except Exception as error:
-        if os.environ.get("DBG"):
-            print("BATCHFAIL", len(members), repr(error)[:600], flush=True)
-        if len(members) == 1:
-            return [members[0].case]
-        half = len(members) // 2
-        return _run(members[:half], types_only, replies) + _run(members[half:], types_only, replies)
+        return _narrow(members, error, types_only, replies)
     for member, reply in zip(members, answers, strict=True):
         replies.answer(member.case, {**reply, "batched": not types_only})
     return []
+
+
+def _narrow(
+    members: list[_Member], error: Exception, types_only: bool, replies: Replies
+) -> list[Sunk]:
+    failure: Answer = {**errors.answer_for(error, may_refuse=False), "batched": True}
+    culprit = 0 if len(members) == 1 else _named_by(error)
+    if culprit is not None:
+        others = members[:culprit] + members[culprit + 1 :]
+        return [(members[culprit].case, failure), *_run(others, types_only, replies)]
+    half = len(members) // 2
+    if sunk := _run(members[:half], types_only, replies):
+        return sunk + _run(members[half:], types_only, replies)
+    # The last case is held back, to carry an error that turns out to need company.
+    if sunk := _run(members[half:-1], types_only, replies):
+        return sunk + _run(members[-1:], types_only, replies)
+    return [(members[-1].case, failure)]

@@ -52,7 +52,7 @@ def _why_not_asked(error: Exception) -> str | None:
         return None
     if missing := _MISSING_KEYWORD.search(str(error)):
         return f"this release's {missing[1]} takes no {missing[2]}"
-    if isinstance(error, AttributeError | NameError | LookupError | TypeError):
+    if isinstance(error, AttributeError | NameError | LookupError | TypeError | SyntaxError):
         return f"the adapter failed: {type(error).__name__}: {error}"
     return None
 

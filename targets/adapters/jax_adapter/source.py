@@ -23,10 +23,10 @@ def run(lines: Iterable[str], variables: dict[str, Any]) -> dict[str, Any]:
     return namespace
 
 
-@functools.lru_cache(maxsize=4096)
-def evaluate(expression: str, mesh: Any = None) -> Any:
-    """For meshes and shardings, which many cases share."""
-    return eval(compile(expression, FILE_NAME, "eval"), _GLOBALS, {"mesh": mesh})
+@functools.lru_cache(maxsize=64)
+def _evaluate(expression: str) -> Any:
+    """For meshes, which many cases share."""
+    return eval(compile(expression, FILE_NAME, "eval"), _GLOBALS)
 
 
 def need(name: str) -> str:
@@ -116,6 +116,15 @@ def abstract(value: Value) -> str:
     return f"jax.ShapeDtypeStruct({', '.join(arguments)})"
 
 
+def inputs(values: list[Value]) -> list[str]:
+    """Defines `inputs`, which are abstract unless all have data."""
+    if all("data" in value for value in values):
+        texts = [placed(f"x{index}", value) for index, value in enumerate(values)]
+    else:
+        texts = [abstract(value) for value in values]
+    return ["inputs = [", *(f"    {text}," for text in texts), "]"]
+
+
 def host_data(case: Case) -> dict[str, Any]:
     """By variable: each input's array, or the list of its summands."""
     data: dict[str, Any] = {}
@@ -129,7 +138,7 @@ def host_data(case: Case) -> dict[str, Any]:
 
 def variables(case: Case) -> dict[str, Any]:
     """What a script defines before the case's own lines."""
-    return {name: evaluate(text) for name, text in meshes(case).items()} | host_data(case)
+    return {name: _evaluate(text) for name, text in meshes(case).items()} | host_data(case)
 
 
 def has_values(case: Case) -> bool:

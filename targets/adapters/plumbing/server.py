@@ -7,12 +7,19 @@ import gc
 import json
 import os
 import resource
+import select
+import signal
 import sys
 import traceback
 from collections.abc import Callable
 from typing import BinaryIO, NoReturn, Protocol, cast
 
 from plumbing.messages import PROTOCOL, Answer, Ask, Case, Expect, Json, Start
+
+_CHUNK = 1 << 16
+# After a failed CHECK, Abseil takes longer to name the frames of the stack than all else in a
+# restart. The finding's stand-alone script still prints them.
+_ABORT_IS_COMING = b"*** Check failure stack trace: ***"
 
 
 class Skip(Exception):
@@ -90,18 +97,40 @@ def _next_start(requests: BinaryIO) -> Start | None:
 
 def _run_worker(adapter: Adapter, start: Start, replies: Replies) -> Start | None:
     """Gives the start request for the next worker, or None at the end of the input."""
-    read_end, write_end = os.pipe()
+    handover_out, handover_in = os.pipe()
+    errors_out, errors_in = os.pipe()
     worker = os.fork()
     if worker == 0:
-        _work(adapter, start, replies, write_end)
-    os.close(write_end)
-    with os.fdopen(read_end, "rb") as handover:
-        last_request = handover.read()
+        os.dup2(errors_in, 1)
+        os.dup2(errors_in, 2)
+        _work(adapter, start, replies, handover_in)
+    os.close(handover_in)
+    os.close(errors_in)
+    last_request = _watch(worker, handover_out, errors_out)
+    os.close(handover_out)
+    os.close(errors_out)
     _, status = os.waitpid(worker, 0)
     if last_request:
         return cast(Start | None, json.loads(last_request))
     replies.send({"died": status})
     return _next_start(sys.stdin.buffer)
+
+
+def _watch(worker: int, handover: int, errors: int) -> bytes:
+    """Passes the worker's standard error on until it ends, and gives what it hands over."""
+    last_request = b""
+    while True:
+        if errors in select.select([errors, handover], [], [])[0] and (
+            text := os.read(errors, _CHUNK)
+        ):
+            sys.stderr.buffer.write(text)
+            sys.stderr.buffer.flush()
+            if _ABORT_IS_COMING in text:
+                os.kill(worker, signal.SIGABRT)
+        elif text := os.read(handover, _CHUNK):
+            last_request += text
+        else:
+            return last_request
 
 
 def _work(adapter: Adapter, start: Start, replies: Replies, handover: int) -> NoReturn:

@@ -1,6 +1,6 @@
 """A function that is exported, serialised, loaded again and called on other devices."""
 
-from jax_adapter import results, source
+from jax_adapter import cheap, results, source
 from jax_adapter.checks import result_checks
 from jax_adapter.function import program_function
 from plumbing.messages import Answer, Ask, Case, Expect, Spec, Value
@@ -25,29 +25,37 @@ def _jit(case: Case) -> str:
     return f"jax.jit({', '.join(arguments)})"
 
 
-def lines(case: Case) -> list[str]:
+def _loaded(case: Case) -> list[str]:
     exported = [_on_mesh(value, case["mesh"], case["in_shardings"]) for value in case["inputs"]]
     called = [_on_mesh(v, case["call_mesh"], case["call_shardings"]) for v in case["inputs"]]
-    if source.has_values(case):
-        inputs = [source.placed(f"x{index}", value) for index, value in enumerate(called)]
-        call = "results = loaded.call(*inputs)"
-    else:
-        inputs = [source.abstract(value) for value in called]
-        call = "results = jax.jit(loaded.call).lower(*inputs).out_info"
     return [
         *program_function(case),
         "",
         f"shapes = [{', '.join(map(source.abstract, exported))}]",
         f"exported = export.export({_jit(case)})(*shapes)",
         "loaded = export.deserialize(exported.serialize())",
-        f"inputs = [{', '.join(inputs)}]",
-        call,
+        *source.inputs(called),
+        "lowered = jax.jit(loaded.call).lower(*inputs)",
     ]
 
 
+def lines(case: Case) -> list[str]:
+    if not source.has_values(case):
+        return [*_loaded(case), "results = loaded.out_avals"]
+    return [*_loaded(case), "results = lowered.compile()(*inputs)"]
+
+
 def answer(case: Case, ask: Ask) -> Answer:
-    arrays = source.run(lines(case), source.variables(case))["results"]
-    return {"outcome": "accepted", "values": results.values_of(case, arrays)}
+    defined = source.run(_loaded(case), source.variables(case))
+    if not source.has_values(case):
+        return {
+            "outcome": "accepted",
+            "values": results.values_of(case, defined["loaded"].out_avals),
+        }
+    lowered = defined["lowered"]
+    compiled = cheap.compile_cheaply(lowered) if ask["may_batch"] else lowered.compile()
+    values = results.values_of(case, compiled(*defined["inputs"]))
+    return {"outcome": "accepted", "values": values, "batched": ask["may_batch"]}
 
 
 def checks(case: Case, expect: Expect) -> list[str]:

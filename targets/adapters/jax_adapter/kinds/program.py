@@ -7,12 +7,8 @@ from plumbing.messages import Answer, Ask, Case, Expect
 
 
 def definitions(case: Case) -> list[str]:
-    """Defines `program` and `inputs`, which are abstract if the case has no values."""
-    if source.has_values(case):
-        inputs = [source.placed(f"x{index}", value) for index, value in enumerate(case["inputs"])]
-    else:
-        inputs = [source.abstract(value) for value in case["inputs"]]
-    return [*program_function(case), "", "inputs = [", *(f"    {text}," for text in inputs), "]"]
+    """Defines `program` and `inputs`."""
+    return [*program_function(case), "", *source.inputs(case["inputs"])]
 
 
 def _traced(case: Case) -> list[str]:
