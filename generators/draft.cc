@@ -25,8 +25,10 @@ PartitionSpec fitted(const Mesh& mesh, const Dims& shape, const PartitionSpec& w
       if (is_free(name) && shape[dim] % shards == 0) spec.dims[dim].push_back(name);
     }
   }
-  for (const std::string& name : wanted.unreduced) {
-    if (is_free(name) && mesh.axis(name).type == AxisType::Explicit) spec.unreduced.push_back(name);
+  for (const auto list : {&PartitionSpec::unreduced, &PartitionSpec::reduced}) {
+    for (const std::string& name : wanted.*list) {
+      if (is_free(name) && mesh.axis(name).type == AxisType::Explicit) (spec.*list).push_back(name);
+    }
   }
   return spec;
 }
@@ -86,49 +88,48 @@ ArrayType Draft::draw_subject(const Needs& needs) {
   }
   if (needs.may_be_unplaced && random.percent(8)) return replicated_type(dtype, type.shape);
   if (style.replicated) return replicated_type(dtype, std::move(type.shape), program_.mesh);
-  const int unreduced_chance = style.careless ? 15 : OpGenerators::get(op.name).linear ? 10 : 0;
+  const int unreduced_chance = style.careless ? 25 : OpGenerators::get(op.name).linear ? 10 : 0;
   if (style.annotate && dtype != DType::Bool && random.percent(unreduced_chance)) {
-    add_unreduced(random, program_.mesh, type.spec);
+    if (rank > 0 && random.percent(60)) type.spec.dims[random.below(rank)].clear();
+    add_sum_axes(random, program_.mesh, type.spec);
   }
   return type;
 }
 
-void Draft::add_operand(DType dtype, const Dims& shape, std::vector<Axes> dims,
-                        const Axes& unreduced) {
-  dims.resize(shape.size());
+void Draft::add_operand(DType dtype, const Dims& shape, PartitionSpec spec) {
+  spec.dims.resize(shape.size());
   if (!style.fresh && random.percent(35)) {
     for (const Typed* earlier : readable_) {
       const ArrayType& type = earlier->second;
       if (type.dtype != dtype || type.shape != shape || type.mesh != mesh()) continue;
-      if (!style.careless && (type.spec.dims != dims || type.spec.unreduced != unreduced)) continue;
+      if (!style.careless && type.spec != spec) continue;
       if (contains(op.in, earlier->first) && random.percent(60)) continue;
       op.in.push_back(earlier->first);
       return;
     }
   }
-  const Typed& input = add_input(place_operand(dtype, shape, {std::move(dims), unreduced}));
+  if (style.careless && random.percent(15)) return add_unplaced(dtype, shape);
+  const Typed& input = add_input(place_operand(dtype, shape, spec));
   readable_.push_back(&input);
   op.in.push_back(input.first);
 }
 
 void Draft::add_operand_like(const ArrayType& type) {
-  add_operand(type.dtype, type.shape, type.spec.dims, type.spec.unreduced);
+  add_operand(type.dtype, type.shape, type.spec);
 }
 
 void Draft::add_indices(DType dtype, const Dims& shape, std::vector<Axes> dims) {
-  ArrayType placement = place_operand(dtype, shape, {std::move(dims)});
-  placement.spec.unreduced.clear();
-  op.in.push_back(add_input(std::move(placement)).first);
+  op.in.push_back(add_input(place_operand(dtype, shape, {std::move(dims)})).first);
 }
 
 void Draft::add_unplaced(DType dtype, const Dims& shape) {
   op.in.push_back(add_input(replicated_type(dtype, shape)).first);
 }
 
-ArrayType Draft::place_operand(DType dtype, const Dims& shape, PartitionSpec spec) {
+ArrayType Draft::place_operand(DType dtype, const Dims& shape, const PartitionSpec& wanted) {
   const Mesh& on = program_.mesh;
   if (style.replicated) return replicated_type(dtype, shape, on);
-  spec = fitted(on, shape, spec);
+  PartitionSpec spec = fitted(on, shape, wanted);
   if (style.careless && random.percent(55)) {
     if (random.percent(40)) {
       spec = draw_spec(random, on, shape);
@@ -136,8 +137,8 @@ ArrayType Draft::place_operand(DType dtype, const Dims& shape, PartitionSpec spe
       spec.dims[random.below(shape.size())].clear();
     } else if (!spec.unreduced.empty()) {
       spec.unreduced.pop_back();
-    } else if (dtype != DType::Bool && random.percent(30)) {
-      add_unreduced(random, on, spec);
+    } else if (dtype != DType::Bool && random.percent(50)) {
+      add_sum_axes(random, on, spec);
     } else {
       add_axes(random, on, shape, {}, 70, spec);
     }

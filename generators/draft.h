@@ -46,10 +46,9 @@ class Draft {
 
   // Appends the operand that the op is built around: mostly the latest result.
   const ArrayType& add_subject(const Needs& needs = {});
-  // Appends an earlier value of this type or a new input. `dims` is the sharding that the rules
-  // want, or empty for none; axes that do not fit are left out.
-  void add_operand(DType dtype, const Dims& shape, std::vector<Axes> dims = {},
-                   const Axes& unreduced = {});
+  // Appends an earlier value of this type or a new input. `spec` is the sharding that the rules
+  // want; axes that do not fit are left out.
+  void add_operand(DType dtype, const Dims& shape, PartitionSpec spec = {});
   void add_operand_like(const ArrayType& type);
   // Appends a new input that nothing else reads, for positions.
   void add_indices(DType dtype, const Dims& shape, std::vector<Axes> dims = {});
@@ -93,7 +92,7 @@ class Draft {
 
   const Typed* choose_subject(const Needs& needs);
   ArrayType draw_subject(const Needs& needs);
-  ArrayType place_operand(DType dtype, const Dims& shape, PartitionSpec spec);
+  ArrayType place_operand(DType dtype, const Dims& shape, const PartitionSpec& wanted);
   const Typed& add_input(ArrayType placement);
 
   ProgramCase program_;

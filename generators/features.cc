@@ -47,6 +47,7 @@ class Placements {
   void include(const ArrayType& type) {
     empty_ = empty_ || contains(type.shape, 0);
     unreduced_ = unreduced_ || !type.spec.unreduced.empty();
+    reduced_ = reduced_ || !type.spec.reduced.empty();
     for (const Axes& axes : type.spec.dims) {
       several_axes_ = several_axes_ || axes.size() > 1;
       for (const std::string& name : axes) {
@@ -66,6 +67,7 @@ class Placements {
     add(features, group, "multi-axis", several_axes_);
     add(features, group, "unit-axis", unit_axis_);
     add(features, group, "unreduced", unreduced_);
+    add(features, group, "reduced", reduced_);
     add(features, group, "empty", empty_);
   }
 
@@ -74,6 +76,7 @@ class Placements {
   bool several_axes_ = false;
   bool unit_axis_ = false;
   bool unreduced_ = false;
+  bool reduced_ = false;
   bool empty_ = false;
 };
 
@@ -94,24 +97,26 @@ void add_op_features(Features& features, const Site& site, bool on_a_mesh) {
   }
 }
 
-// Shrinking brings these about, so they belong to no op.
-void add_value_features(Features& features, const Graph& graph) {
-  uint32_t dtypes = 0;
-  bool thin = false;
-  bool empty = false;
+// A case shrinks towards f32 and i32, so neither is a feature.
+bool is_plain(DType dtype) { return dtype == DType::F32 || dtype == DType::I32; }
+
+void add_dtype_features(Features& features, const Graph& graph) {
+  uint32_t seen = 0;
   for (const Value& value : graph.values()) {
-    const ArrayType& type = *value.type;
-    const uint32_t bit = 1U << static_cast<int>(type.dtype);
-    add(features, "dtype", short_name(type.dtype),
-        (std::exchange(dtypes, dtypes | bit) & bit) == 0);
-    empty = empty || contains(type.shape, 0);
-    for (int dim = 0; dim < type.rank(); ++dim) {
-      thin = thin || (value.sharded(dim) && type.shape[dim] > 1 &&
-                      type.shape[dim] == shard_count(type, dim));
-    }
+    const DType dtype = value.type->dtype;
+    const uint32_t bit = 1U << static_cast<int>(dtype);
+    if ((std::exchange(seen, seen | bit) & bit) != 0) continue;
+    add(features, "dtype", short_name(dtype), !is_plain(dtype));
+    add(features, "dtype", "integer", is_integer(dtype));
   }
-  add(features, "shape", "one-per-shard", thin);
-  add(features, "shape", "empty", empty);
+}
+
+bool leaves_an_axis_unused(const Site& site, const Mesh& mesh) {
+  return std::any_of(mesh.axes().begin(), mesh.axes().end(), [&](const MeshAxis& axis) {
+    const auto uses = [&](const Value* value) { return uses_axis(value->type->spec, axis.name); };
+    return axis.size > 1 && std::none_of(site.operands.begin(), site.operands.end(), uses) &&
+           !uses(&site.out());
+  });
 }
 
 void add_graph_features(Features& features, const Case& c, const Typing& typing,
@@ -124,14 +129,13 @@ void add_graph_features(Features& features, const Case& c, const Typing& typing,
       std::any_of(graph.sites().begin(), graph.sites().end(), casts)) {
     graph.guess_auto_sharding();
   }
-  add_value_features(features, graph);
+  add_dtype_features(features, graph);
   for (const Site& site : graph.sites())
     add_op_features(features, site, c.kind() == CaseKind::Program);
-  for (const MeshAxis& axis : mesh.axes()) {
-    const auto uses = [&](const Value& value) { return uses_axis(value.type->spec, axis.name); };
-    const bool used = std::any_of(graph.values().begin(), graph.values().end(), uses);
-    add(features, "mesh", "unused-axis", !used && axis.size > 1);
-  }
+  const auto leaves_unused = [&](const Site& site) { return leaves_an_axis_unused(site, mesh); };
+  add(features, "mesh", "unused-axis",
+      mesh.axes().size() > 1 &&
+          std::any_of(graph.sites().begin(), graph.sites().end(), leaves_unused));
 }
 
 void add_body_features(Features& features, const Case& c, const Typing& typing,
@@ -214,7 +218,6 @@ void add_all(Features& features, std::string_view group,
 }
 
 void add_reachable_of_programs(Features& features, const GeneratorOptions& options) {
-  add_all(features, "shape", {"one-per-shard", "empty"});
   add_all(features, "mesh", {"several-axes", "unit-axis", "unused-axis", "permuted"});
   add(features, "mesh", "odd-axis", options.max_devices > 2);
   add(features, "mesh", "subset", options.max_devices > 2);
@@ -229,7 +232,9 @@ void add_reachable_of_programs(Features& features, const GeneratorOptions& optio
       features.push_back(trait_feature(name, generator, trait));
   }
   if (!options.ops.empty()) return;
-  for (const DType dtype : all_dtypes()) add(features, "dtype", short_name(dtype));
+  add(features, "dtype", "integer");
+  for (const DType dtype : all_dtypes())
+    add(features, "dtype", short_name(dtype), !is_plain(dtype));
 }
 
 }  // namespace

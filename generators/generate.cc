@@ -29,11 +29,16 @@ Case draw_other_kind(Random& random, const GeneratorOptions& options, CaseKind k
 }  // namespace
 
 LayoutCase draw_layout(Random& random, const GeneratorOptions& options, bool spoiled) {
-  const Mesh mesh = draw_mesh(random, options);
+  Mesh mesh = draw_mesh(random, options);
+  if (spoiled && options.auto_axes && random.percent(15)) {
+    std::vector<MeshAxis> axes = mesh.axes();
+    axes.back().type = AxisType::Manual;
+    mesh = Mesh(std::move(axes), mesh.devices());
+  }
   const DType dtype = draw_dtype(random);
   ArrayType array = draw_placement(random, mesh, dtype, draw_rank(random));
   if (array.rank() > 0 && random.percent(4)) array.shape[random.below(array.rank())] = 0;
-  if (dtype != DType::Bool && random.percent(8)) add_unreduced(random, mesh, array.spec);
+  if (dtype != DType::Bool && random.percent(8)) add_sum_axes(random, mesh, array.spec);
   if (spoiled && array.rank() > 0 && random.percent(25)) {
     ++array.shape[random.below(array.rank())];
   } else if (spoiled) {

@@ -46,7 +46,8 @@ int Links::group(const Value& value, int64_t dim) const {
 }
 
 Graph::Graph(std::span<const Input> inputs, std::span<const Op> program,
-             const ByName<ArrayType>& types, const ByName<Array>& data) {
+             const ByName<ArrayType>& types, const ByName<Array>& data)
+    : input_count_(inputs.size()) {
   size_t operand_count = 0;
   size_t result_count = 0;
   for (const Op& op : program) {
@@ -91,6 +92,10 @@ const Value& Graph::value(std::string_view name) const {
   return *found;
 }
 
+std::string Graph::plainest_name(const Value& value) const {
+  return value.is_input ? input_name(position(value)) : result_name(position(value) - input_count_);
+}
+
 Links Graph::links(bool equal_sizes_only) const {
   Links links(dim_count_, equal_sizes_only);
   for (const Site& site : sites_) site.generator->link(site, links);
@@ -102,7 +107,8 @@ void Graph::guess_auto_sharding() {
   std::vector<bool> reached(dim_count_);
   const auto spread = [&](const Value& value, const PartitionSpec& spec) {
     for (int dim = 0; dim < std::min<int>(value.rank(), spec.dims.size()); ++dim) {
-      if (splits_over_auto(value.type->mesh, spec.dims[dim])) reached[groups.group(value, dim)] = true;
+      if (splits_over_auto(value.type->mesh, spec.dims[dim]))
+        reached[groups.group(value, dim)] = true;
     }
   };
   for (const Value& value : values_) {

@@ -72,7 +72,8 @@ class Graph {
   const std::vector<Site>& sites() const { return sites_; }
   const Value& value(std::string_view name) const;
   size_t position(const Value& value) const { return &value - values_.data(); }
-  int dim_count() const { return dim_count_; }
+  // What generators call the value in its position.
+  std::string plainest_name(const Value& value) const;
 
   Links links(bool equal_sizes_only) const;
 
@@ -85,6 +86,7 @@ class Graph {
   std::vector<Value> values_;
   std::vector<const Value*> edges_;
   std::vector<Site> sites_;
+  size_t input_count_;
   int dim_count_ = 0;
 };
 

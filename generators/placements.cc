@@ -1,11 +1,7 @@
 #include "generators/placements.h"
 
-#include <array>
-
 namespace shardcheck::gen {
 namespace {
-
-constexpr std::array kAxisNames{"x", "y", "z", "w"};
 
 void draw_axis_types(Random& random, const GeneratorOptions& options, std::vector<MeshAxis>& axes) {
   if (!options.explicit_axes || (options.auto_axes && random.percent(38))) {
@@ -52,6 +48,10 @@ bool has_axis_type(const Mesh& mesh, AxisType type) {
                      [&](const MeshAxis& axis) { return axis.type == type; });
 }
 
+std::string axis_name(size_t position) {
+  return position < 4 ? std::string(1, "xyzw"[position]) : "w" + std::to_string(position - 3);
+}
+
 int64_t draw_device_count(Random& random, int max_devices) {
   if (max_devices > 8 && random.percent(40)) {
     const int64_t count = random.between(9, max_devices);
@@ -71,7 +71,7 @@ std::vector<MeshAxis> draw_axes(Random& random, int64_t devices) {
   if (sizes.empty() || random.percent(20)) sizes.push_back(1);
   random.shuffle(sizes);
   std::vector<MeshAxis> axes;
-  for (const int64_t size : sizes) axes.push_back({kAxisNames[axes.size()], size});
+  for (const int64_t size : sizes) axes.push_back({axis_name(axes.size()), size});
   return axes;
 }
 
@@ -150,10 +150,11 @@ PartitionSpec draw_spec(Random& random, const Mesh& mesh, const Dims& shape, Spe
   return spec;
 }
 
-void add_unreduced(Random& random, const Mesh& mesh, PartitionSpec& spec) {
+void add_sum_axes(Random& random, const Mesh& mesh, PartitionSpec& spec) {
   for (const MeshAxis& axis : mesh.axes()) {
     if (axis.type != AxisType::Explicit || uses_axis(spec, axis.name)) continue;
-    if (random.percent(75)) spec.unreduced.push_back(axis.name);
+    if (random.percent(80))
+      (random.percent(68) ? spec.unreduced : spec.reduced).push_back(axis.name);
   }
 }
 

@@ -26,7 +26,9 @@ bool uses_axis(const PartitionSpec& spec, std::string_view axis);
 
 bool has_axis_type(const Mesh& mesh, AxisType type);
 
-// One to four explicit axes, named x, y, z and w, whose sizes multiply to `devices`.
+std::string axis_name(size_t position);  // x, y, z, w, w1, ...
+
+// One to four explicit axes whose sizes multiply to `devices`.
 std::vector<MeshAxis> draw_axes(Random& random, int64_t devices);
 int64_t draw_device_count(Random& random, int max_devices);
 // Mostly 0..count-1; otherwise permuted, or any of the ids below `max_devices`.
@@ -55,8 +57,8 @@ void add_axes(Random& random, const Mesh& mesh, const Dims& shape, SpecScope sco
               PartitionSpec& spec);
 PartitionSpec draw_spec(Random& random, const Mesh& mesh, const Dims& shape, SpecScope scope = {});
 
-// Marks explicit axes that the spec lacks as unreduced.
-void add_unreduced(Random& random, const Mesh& mesh, PartitionSpec& spec);
+// Marks explicit axes that the spec lacks as unreduced or, less often, reduced.
+void add_sum_axes(Random& random, const Mesh& mesh, PartitionSpec& spec);
 
 // Makes one mistake that is likely to stop the spec from fitting. The number of dimensions stays
 // unless `may_lengthen`.

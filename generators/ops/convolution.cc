@@ -83,7 +83,7 @@ void draw_convolution(Draft& draft) {
   } else {
     const bool sharded = out_sharding && random.percent(45);
     draft.add_operand(lhs.dtype, kernel,
-                      sharded ? draw_spec(random, lhs.mesh, kernel).dims : std::vector<Axes>{});
+                      sharded ? draw_spec(random, lhs.mesh, kernel) : PartitionSpec{});
   }
   Params& params = draft.op.params;
   set_window(draft.op, window, style, "lhs_dilation", "rhs_dilation");

@@ -26,16 +26,20 @@ void draw_dynamic_slice(Draft& draft) {
 void draw_dynamic_update_slice(Draft& draft) {
   const ArrayType& x = draft.add_subject({.min_rank = 1});
   const Dims window = draw_window(draft, x, draft.random.percent(90));
-  draft.add_operand(x.dtype, window, x.spec.dims, x.spec.unreduced);
+  draft.add_operand(x.dtype, window, x.spec);
   add_starts(draft, x.rank());
 }
 
 size_t first_start(const Site& site) { return site.generator->indices.first; }
 
 // The slice or the update.
-const Value& window_of(const Site& site) { return first_start(site) == 1 ? site.out() : site.in(1); }
+const Value& window_of(const Site& site) {
+  return first_start(site) == 1 ? site.out() : site.in(1);
+}
 
-int64_t last_start(const Site& site, int64_t dim) { return site.in().size(dim) - window_of(site).size(dim); }
+int64_t last_start(const Site& site, int64_t dim) {
+  return site.in().size(dim) - window_of(site).size(dim);
+}
 
 void draw_start_of(Random& random, const Site& site, size_t operand, Array& start) {
   const int64_t last = last_start(site, operand - first_start(site));
@@ -65,13 +69,25 @@ void drop_dim(Op& op, const DroppedDims& dropped) {
 
 void refit_slice(Op& op, const Refit& refit) { rescale_entries(op, "slice_sizes", refit); }
 
-const OpGenerators::Add kSlice({"dynamic_slice"}, {.draw = draw_dynamic_slice, .weight = 5, .linear = true,
-    .indices = {1, SIZE_MAX, draw_start_of}, .traits = {"index-dtype", "huge-start"},
-    .dim_traits = {"partial", "start", "out-of-range"}, .describe = describe, .tunable = {"slice_sizes"},
-    .drop_dim = drop_dim<1>, .refit = refit_slice});
-const OpGenerators::Add kUpdate({"dynamic_update_slice"}, {.draw = draw_dynamic_update_slice, .weight = 5, .linear = true,
-    .indices = {2, SIZE_MAX, draw_start_of}, .traits = {"index-dtype", "huge-start"},
-    .dim_traits = {"partial", "start", "out-of-range"}, .describe = describe, .drop_dim = drop_dim<2>});
+const OpGenerators::Add kSlice({"dynamic_slice"},
+                               {.draw = draw_dynamic_slice,
+                                .weight = 5,
+                                .indices = {1, SIZE_MAX, draw_start_of},
+                                .traits = {"index-dtype", "huge-start"},
+                                .dim_traits = {"partial", "start", "out-of-range"},
+                                .describe = describe,
+                                .tunable = {"slice_sizes"},
+                                .drop_dim = drop_dim<1>,
+                                .refit = refit_slice});
+const OpGenerators::Add kUpdate({"dynamic_update_slice"},
+                                {.draw = draw_dynamic_update_slice,
+                                 .weight = 5,
+                                 .linear = true,
+                                 .indices = {2, SIZE_MAX, draw_start_of},
+                                 .traits = {"index-dtype", "huge-start"},
+                                 .dim_traits = {"partial", "start", "out-of-range"},
+                                 .describe = describe,
+                                 .drop_dim = drop_dim<2>});
 
 }  // namespace
 }  // namespace shardcheck::gen

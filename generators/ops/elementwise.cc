@@ -8,22 +8,37 @@ void draw_unary(Draft& draft) {
   draft.add_subject({kDTypes});
 }
 
+Axes axes_outside(const Mesh& mesh, const Axes& axes) {
+  Axes others;
+  for (const MeshAxis& axis : mesh.axes()) {
+    if (!contains(axes, axis.name)) others.push_back(axis.name);
+  }
+  return others;
+}
+
 template <DTypes kDTypes>
 void draw_binary(Draft& draft) {
   Random& random = draft.random;
   const ArrayType& x = draft.add_subject({kDTypes});
-  // Partial sums add to partial sums, but only one factor of a product may be one.
-  const Axes unreduced = draft.op.name == "mul" ? Axes{} : x.spec.unreduced;
+  PartitionSpec spec = x.spec;
+  // Partial sums add to partial sums, but are scaled by a reduced factor.
+  if (draft.op.name == "mul" && !spec.unreduced.empty())
+    spec.reduced = std::exchange(spec.unreduced, {});
   Dims shape = x.shape;
-  std::vector<Axes> dims = x.spec.dims;
-  if (random.percent(10)) {
+
+  if (draft.style.careless && !spec.reduced.empty() && x.dtype != DType::Bool &&
+      random.percent(50)) {
     shape.clear();
+    spec = {.unreduced = axes_outside(x.mesh, spec.reduced)};
+  } else if (random.percent(10)) {
+    shape.clear();
+    if (random.percent(50)) spec = {};
   } else if (x.rank() > 0 && random.percent(35)) {
     const int64_t dim = random.below(x.rank());
-    dims[dim].clear();
+    spec.dims[dim].clear();
     if (random.percent(60)) shape[dim] = shape[dim] == 1 ? random.between(2, 4) : 1;
   }
-  draft.add_operand(x.dtype, shape, std::move(dims), unreduced);
+  draft.add_operand(x.dtype, shape, std::move(spec));
   if (random.percent(35)) std::swap(draft.op.in[0], draft.op.in[1]);
 }
 
@@ -58,7 +73,7 @@ void draw_select(Draft& draft) {
   if (earlier != nullptr && earlier->dtype == DType::Bool && !draft.style.fresh) {
     const ArrayType& which = draft.add_subject({.only = DType::Bool});
     const DType dtype = draw_dtype(random);
-    for (int i = 0; i < 2; ++i) draft.add_operand(dtype, which.shape, which.spec.dims);
+    for (int i = 0; i < 2; ++i) draft.add_operand(dtype, which.shape, {which.spec.dims});
     return;
   }
   const ArrayType& x = draft.add_subject();
@@ -82,7 +97,7 @@ void describe_select(const Site& site, Traits& traits) {
 void draw_clamp(Draft& draft) {
   const ArrayType& x = draft.add_subject({DTypes::Real});
   for (int bound = 0; bound < 2; ++bound) {
-    draft.add_operand(x.dtype, draft.random.percent(50) ? Dims{} : x.shape, x.spec.dims);
+    draft.add_operand(x.dtype, draft.random.percent(50) ? Dims{} : x.shape, x.spec);
   }
   std::swap(draft.op.in[0], draft.op.in[1]);
 }
@@ -105,20 +120,25 @@ void describe_convert(const Site& site, Traits& traits) {
 using Of = Growth::Of;
 const OpGenerators::Add kNeg({"neg"}, {.draw = draw_unary<DTypes::Numeric>, .weight = 1});
 const OpGenerators::Add kAbs({"abs"}, {.draw = draw_unary<DTypes::Signed>, .weight = 1});
-const OpGenerators::Add kAdd({"add"}, binary(draw_binary<DTypes::Numeric>, grows<Of::Sum>, 3, true));
-const OpGenerators::Add kSub({"sub"}, binary(draw_binary<DTypes::Numeric>, grows<Of::Sum>, 1, false));
-const OpGenerators::Add kMul({"mul"}, binary(draw_binary<DTypes::Numeric>, grows<Of::Product>, 2, true));
-const OpGenerators::Add kOrdered({"max", "min", "lt"}, binary(draw_binary<DTypes::Ordered>, nullptr, 1, false));
+const OpGenerators::Add kAdd({"add"},
+                             binary(draw_binary<DTypes::Numeric>, grows<Of::Sum>, 3, true));
+const OpGenerators::Add kSub({"sub"},
+                             binary(draw_binary<DTypes::Numeric>, grows<Of::Sum>, 1, false));
+const OpGenerators::Add kMul({"mul"},
+                             binary(draw_binary<DTypes::Numeric>, grows<Of::Product>, 2, true));
+const OpGenerators::Add kOrdered({"max", "min", "lt"},
+                                 binary(draw_binary<DTypes::Ordered>, nullptr, 1, false));
 const OpGenerators::Add kEq({"eq"}, binary(draw_binary<DTypes::Any>, nullptr, 1, false));
 const OpGenerators::Add kSelect({"select_n"}, {.draw = draw_select,
                                                .indices = {0, 1, draw_which},
                                                .traits = {"scalar", "many-cases"},
                                                .describe = describe_select});
 const OpGenerators::Add kClamp({"clamp"}, {.draw = draw_clamp, .weight = 1});
-const OpGenerators::Add kConvert({"convert_element_type"}, {.draw = draw_convert,
-                                                            .linear = true,
-                                                            .traits = {"to-bool", "float-to-integer"},
-                                                            .describe = describe_convert});
+const OpGenerators::Add kConvert({"convert_element_type"},
+                                 {.draw = draw_convert,
+                                  .linear = true,
+                                  .traits = {"to-bool", "float-to-integer"},
+                                  .describe = describe_convert});
 
 }  // namespace
 }  // namespace shardcheck::gen

@@ -62,7 +62,7 @@ Dims draw_padding(Draft& draft, int64_t size, int64_t step) {
 
 void draw_pad(Draft& draft) {
   const ArrayType& x = draft.add_subject({.min_rank = 1});
-  draft.add_operand(x.dtype, {}, {}, x.spec.unreduced);
+  draft.add_operand(x.dtype, {}, x.spec);
   DimsList config(x.rank(), Dims(3, 0));
   const int64_t surely = draft.random.below(x.rank());
   for (int dim = 0; dim < x.rank(); ++dim) {
@@ -98,7 +98,7 @@ void draw_concatenate(Draft& draft) {
     shape[dim] = random.percent(55)
                      ? x.shape[dim]
                      : draw_extent(draft, 4 * shard_count(x, dim), shard_count(x, dim));
-    draft.add_operand(x.dtype, shape, x.spec.dims, x.spec.unreduced);
+    draft.add_operand(x.dtype, shape, x.spec);
   }
   random.shuffle(draft.op.in);
   draft.op.params.set("dimension", dim);
@@ -108,7 +108,8 @@ void describe_concatenate(const Site& site, Traits& traits) {
   const int64_t dim = site.params().get<int64_t>("dimension");
   traits.add("many-operands", site.operands.size() > 2);
   for (const Value* operand : site.operands) {
-    traits.add("joined", true, operand->sharded(dim) || site.out().sharded(dim));
+    traits.add("joined", site.operands.size() > 1,
+               operand->sharded(dim) || site.out().sharded(dim));
   }
 }
 

@@ -6,7 +6,7 @@ namespace {
 void draw_sort(Draft& draft) {
   Random& random = draft.random;
   const ArrayType& x = draft.add_subject({DTypes::Ordered, 1});
-  if (random.percent(45)) draft.add_operand(draw_dtype(random, DTypes::Ordered), x.shape, x.spec.dims);
+  if (random.percent(45)) draft.add_operand(draw_dtype(random, DTypes::Ordered), x.shape, x.spec);
   draft.op.out.resize(draft.op.in.size());
   draft.op.params.set("dimension", draw_whole_dim(draft, x)).set("is_stable", true);
   draft.op.params.set("num_keys", random.between(1, draft.op.in.size()));
@@ -18,7 +18,9 @@ void describe_sort(const Site& site, Traits& traits) {
   traits.add("along", true, site.sharded(site.params().get<int64_t>("dimension")));
 }
 
-void drop_sort_dim(Op& op, const DroppedDims& dropped) { erase_dim(op, "dimension", dropped.result); }
+void drop_sort_dim(Op& op, const DroppedDims& dropped) {
+  erase_dim(op, "dimension", dropped.result);
+}
 
 std::vector<Op> sorting_one(const Site& site) {
   Op op = *site.op;
@@ -34,9 +36,13 @@ void draw_top_k(Draft& draft) {
   draft.op.params.set("k", draw_extent(draft, x.shape.back(), 1));
 }
 
-Growth top_k_growth(const Site& site) { return {.constant = static_cast<double>(site.in().shape().back())}; }
+Growth top_k_growth(const Site& site) {
+  return {.constant = static_cast<double>(site.in().shape().back())};
+}
 
-void describe_top_k(const Site& site, Traits& traits) { traits.add("along", true, site.sharded(site.in().rank() - 1)); }
+void describe_top_k(const Site& site, Traits& traits) {
+  traits.add("along", true, site.sharded(site.in().rank() - 1));
+}
 
 void refit_top_k(Op& op, const Refit& refit) {
   if (refit.operands[0].rank() == 0) return;
@@ -44,11 +50,20 @@ void refit_top_k(Op& op, const Refit& refit) {
   op.params.set("k", std::min(k, refit.operands[0].shape.back()));
 }
 
-const OpGenerators::Add kSort({"sort"}, {.draw = draw_sort, .weight = 3, .traits = {"two-operands", "two-keys"},
-    .dim_traits = {"along"}, .describe = describe_sort, .tunable = {"num_keys"}, .drop_dim = drop_sort_dim,
-    .simpler = sorting_one});
-const OpGenerators::Add kTopK({"top_k"}, {.draw = draw_top_k, .growth = top_k_growth, .dim_traits = {"along"},
-    .describe = describe_top_k, .tunable = {"k"}, .refit = refit_top_k});
+const OpGenerators::Add kSort({"sort"}, {.draw = draw_sort,
+                                         .weight = 3,
+                                         .traits = {"two-operands", "two-keys"},
+                                         .dim_traits = {"along"},
+                                         .describe = describe_sort,
+                                         .tunable = {"num_keys"},
+                                         .drop_dim = drop_sort_dim,
+                                         .simpler = sorting_one});
+const OpGenerators::Add kTopK({"top_k"}, {.draw = draw_top_k,
+                                          .growth = top_k_growth,
+                                          .dim_traits = {"along"},
+                                          .describe = describe_top_k,
+                                          .tunable = {"k"},
+                                          .refit = refit_top_k});
 
 }  // namespace
 }  // namespace shardcheck::gen

@@ -62,7 +62,7 @@ void draw_select_and_scatter(Draft& draft) {
   const std::vector<WindowDim> window = reduce_window_dims(draft.op, x.shape);
   Dims counts(x.rank());
   for (int dim = 0; dim < x.rank(); ++dim) counts[dim] = window_count(window[dim], x.shape[dim]);
-  draft.add_operand(x.dtype, counts, x.spec.dims);
+  draft.add_operand(x.dtype, counts, x.spec);
   std::swap(draft.op.in[0], draft.op.in[1]);
 }
 
