@@ -19,7 +19,6 @@ class PlannedExecution : public Execution {
   PlannedExecution(Backend& backend, const Case& c, const Typing& typing)
       : plan_{c, typing, partition::Schedule(backend, c.values)} {
     plan_case(plan_);
-    plan_.schedule.upload_inputs();
   }
 
   void run() override { plan_.schedule.run(); }

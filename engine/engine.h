@@ -9,7 +9,7 @@ namespace shardcheck {
 class Backend;
 struct Typing;
 
-// An accepted case, partitioned and planned, with its inputs on their devices.
+// An accepted case, partitioned and planned. The first run puts its inputs on their devices.
 // All ranks make the same calls; only rank 0's answer is complete.
 class Execution {
  public:

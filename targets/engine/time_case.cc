@@ -42,12 +42,6 @@ class RecordingBackend : public ForwardingBackend {
  public:
   using ForwardingBackend::ForwardingBackend;
 
-  // Memory stays counted.
-  void forget_work() {
-    recording_.copied_bytes = 0;
-    recording_.transfers.clear();
-  }
-
   // From here on, calls cost no more than passing them on.
   Recording stop() {
     stopped_ = true;
@@ -173,7 +167,7 @@ std::optional<Timing> time_case(Backend& backend, const Case& c, int64_t iterati
   timing.compile_seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 
-  recorder.forget_work();
+  // The first run also puts the inputs on their devices.
   execution->run();
   Recording recording = recorder.stop();
   timing.counters["peak_bytes"] = static_cast<double>(recording.peak_bytes);

@@ -189,6 +189,8 @@ class Server {
 }  // namespace
 
 void serve(int rank, const MakeBackend& make_backend) {
+  // Libraries log to standard output, which nobody reads: they would block once its pipe is full.
+  dup2(STDERR_FILENO, STDOUT_FILENO);
   const char* invitation = std::getenv(kInvitationVariable);
   Harness harness(invitation == nullptr ? "" : invitation, rank);
   Server server(harness, make_backend);

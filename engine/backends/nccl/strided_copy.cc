@@ -16,7 +16,6 @@ namespace {
 constexpr int64_t kPieceBytes = (int64_t{1} << 31) / CopyBatch::kCapacity;
 // Wider runs are read and written well enough alone.
 constexpr int64_t kNarrowBytes = 512;
-constexpr int64_t kFamilyLimit = 64;
 // 64 bytes: two whole sectors.
 constexpr int64_t kBurstVectors = 4;
 constexpr int64_t kVectorBytes = sizeof(Vector);
@@ -87,7 +86,8 @@ size_t family_size(Copies copies) {
                          first.from_stride_bytes[first.rank - 1]);
   };
   int64_t size = 1;
-  while (size < std::min(std::ssize(copies), kFamilyLimit) && is_member(*copies[size], size)) {
+  while (size < std::min<int64_t>(std::ssize(copies), CopyBatch::kCapacity) &&
+         is_member(*copies[size], size)) {
     ++size;
   }
   return size;
@@ -99,12 +99,26 @@ int64_t alignment_of(uint64_t bits) {
   return static_cast<int64_t>(bits & -bits);
 }
 
+// As CopyBatch::source_spacing_bytes. The blocks of a staging buffer are evenly spaced.
+uint32_t source_spacing(Copies copies, int64_t joined) {
+  if (joined == 1) return 0;
+  const auto spacing = static_cast<uint32_t>(address(copies[1]->from) - address(copies[0]->from));
+  for (int64_t i = 0; i < std::ssize(copies); ++i) {
+    if (i % joined != 0 && address(copies[i]->from) != address(copies[i - 1]->from) + spacing) {
+      return 0;
+    }
+  }
+  return spacing;
+}
+
 template <class Unit>
 void run_batch(Backend& backend, const CopyBatch& batch, int64_t count) {
-  if (batch.joined.value > 1) {
-    backend.run(kernel_call(StridedCopyKernel<Unit, true>{batch}, count));
+  if (batch.joined.value == 1) {
+    backend.run(kernel_call(StridedCopyKernel<Unit, Sources::One>{batch}, count));
+  } else if (batch.source_spacing_bytes != 0) {
+    backend.run(kernel_call(StridedCopyKernel<Unit, Sources::EvenlySpaced>{batch}, count));
   } else {
-    backend.run(kernel_call(StridedCopyKernel<Unit, false>{batch}, count));
+    backend.run(kernel_call(StridedCopyKernel<Unit, Sources::Listed>{batch}, count));
   }
 }
 
@@ -127,7 +141,9 @@ void run_batch(Backend& backend, const CopyBatch& batch, int64_t count, int64_t 
 void run_families(Backend& backend, Copies copies, int64_t members) {
   const StridedCopy& shape = *copies[0];
   const int64_t joined = may_join(shape) ? members : 1;
-  CopyBatch batch{.split = Divisor(members / joined), .joined = Divisor(joined)};
+  CopyBatch batch{.split = Divisor(members / joined),
+                  .joined = Divisor(joined),
+                  .source_spacing_bytes = source_spacing(copies, joined)};
   int64_t line_bytes = joined * shape.run_bytes;
   int depth = shape.rank - 1;
   if (depth >= 0 && shape.to_stride_bytes[depth] == line_bytes) {

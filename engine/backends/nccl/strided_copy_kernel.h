@@ -59,16 +59,22 @@ struct CopyBatch {
   Divisor joined;  // copies that share a line
   int32_t line_units = 0;
   int32_t loop_count = 0;
-  int64_t row_stride_bytes = 0;  // of the sources
-  Loop loops[kMaxRank];          // innermost first
+  uint32_t source_spacing_bytes = 0;  // between joined copies; 0 if it is not even
+  int64_t row_stride_bytes = 0;       // of the sources
+  Loop loops[kMaxRank];               // innermost first
   const std::byte* from[kCapacity];
   std::byte* to[kCapacity];
 };
 
+// Where a line's runs come from. Threads that read different entries of a table take turns, so the
+// table is the last resort.
+enum class Sources : uint8_t { One, EvenlySpaced, Listed };
+
 // Unit divides every address, stride and run.
-template <class Unit, bool kJoins>
+template <class Unit, Sources kSources>
 struct StridedCopyKernel : CopyBatch {
   static constexpr int kUnits = sizeof(Vector) / sizeof(Unit);
+  static constexpr bool kJoins = kSources != Sources::One;
 
   // Reads a line's units in order.
   struct Reader {
@@ -78,9 +84,14 @@ struct StridedCopyKernel : CopyBatch {
     uint32_t unit;
     int64_t row_offset;
 
+    SHARDCHECK_HD const std::byte* run() const {
+      if (kSources == Sources::Listed) return batch.from[first + member] + row_offset;
+      const uint64_t spacing = kJoins ? uint64_t{member} * batch.source_spacing_bytes : 0;
+      return batch.from[first] + row_offset + spacing;
+    }
+
     SHARDCHECK_HD Unit next() {
-      const std::byte* run = batch.from[kJoins ? first + member : first] + row_offset;
-      const Unit value = reinterpret_cast<const Unit*>(run)[unit];
+      const Unit value = reinterpret_cast<const Unit*>(run())[unit];
       const bool ends_run = ++unit == batch.run_units.value;
       if (ends_run) unit = 0;
       if (ends_run) ++member;
@@ -119,21 +130,34 @@ struct StridedCopyKernel : CopyBatch {
     const uint32_t member = kJoins ? joined.take_digit(row) : 0;
     Reader reader{*this, first, member, unit, from_offset + row * row_stride_bytes};
 
-    if (end - begin < kUnits || end > line_units) {
-      for (int at = begin; at < end && at < line_units; ++at) line[at] = reader.next();
-      return;
-    }
+    const int count = (end < line_units ? end : line_units) - begin;
+    if (count < kUnits) return write_edge(line + begin, count, reader);
     Unit units[kUnits];
     for (Unit& each : units) each = reader.next();
     Vector whole;
     memcpy(&whole, units, sizeof whole);
     *reinterpret_cast<Vector*>(line + begin) = whole;
   }
+
+  // Loads several units before it stores any, so that they are in flight together.
+  SHARDCHECK_HD static void write_edge(Unit* out, int count, Reader reader) {
+    constexpr int kAtOnce = kUnits < 8 ? kUnits : 8;
+    for (; count > 0; count -= kAtOnce, out += kAtOnce) {
+      Unit units[kAtOnce]{};
+      for (int i = 0; i < kAtOnce; ++i) {
+        if (i < count) units[i] = reader.next();
+      }
+      for (int i = 0; i < kAtOnce; ++i) {
+        if (i < count) out[i] = units[i];
+      }
+    }
+  }
 };
 
-#define SHARDCHECK_COPY_KERNEL(Unit)                 \
-  SHARDCHECK_KERNEL(StridedCopyKernel<Unit, false>); \
-  SHARDCHECK_KERNEL(StridedCopyKernel<Unit, true>)
+#define SHARDCHECK_COPY_KERNEL(Unit)                                 \
+  SHARDCHECK_KERNEL(StridedCopyKernel<Unit, Sources::One>);          \
+  SHARDCHECK_KERNEL(StridedCopyKernel<Unit, Sources::EvenlySpaced>); \
+  SHARDCHECK_KERNEL(StridedCopyKernel<Unit, Sources::Listed>)
 
 SHARDCHECK_COPY_KERNEL(uint8_t);
 SHARDCHECK_COPY_KERNEL(uint16_t);

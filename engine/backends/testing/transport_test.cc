@@ -208,6 +208,7 @@ struct Columns {
   int64_t padding_bytes;  // after each row, and before each buffer
   bool packs;
   int64_t left_out = -1;
+  bool reversed = false;  // the order of the packed columns
 
   int64_t row_bytes() const { return columns * run_bytes + padding_bytes; }
   int64_t bytes() const { return padding_bytes + planes * (rows + 1) * row_bytes(); }
@@ -217,7 +218,8 @@ struct Columns {
     for (int64_t column = 0; column < columns; ++column) {
       if (column == left_out) continue;
       const int64_t whole = padding_bytes + column * run_bytes;
-      const int64_t packed = padding_bytes + column * planes * rows * run_bytes;
+      const int64_t place = reversed ? columns - 1 - column : column;
+      const int64_t packed = padding_bytes + place * planes * rows * run_bytes;
       StridedCopy& copy = all.emplace_back(StridedCopy{
           from + (packs ? whole : packed), to + (packs ? packed : whole), run_bytes, 2});
       copy.counts = {planes, rows};
@@ -253,7 +255,7 @@ TEST(Copies, PackAndUnpackAnyRunAtAnyAlignment) {
     Columns shape{pick({1, 3}),           pick({0, 1, 5, 16, 71}),
                   pick({1, 2, 3, 8}),     pick({1, 2, 3, 4, 8, 12, 16, 48, 520}),
                   pick({0, 0, 1, 4, 16}), trial % 2 == 0,
-                  pick({-1, -1, 1})};
+                  pick({-1, -1, 1}),      trial % 3 == 0};
     if (trial % 7 == 0 && shape.run_bytes < 16) shape.columns = 150;
     check_copies(shape);
   }
@@ -263,7 +265,7 @@ TEST(Copies, PackAndUnpackAnyRunAtAnyAlignment) {
 TEST(Copies, DISABLED_LargeOnesAreCutIntoPieces) {
   if (backend->rank() != 0) return;
   for (const bool packs : {true, false}) {
-    check_copies({1, 5'000'001, 2, 4, 0, packs});
+    check_copies({1, 4'200'001, 2, 4, 0, packs});
     check_copies({1, 1, 2, 17'000'001, 1, packs});
   }
 }
