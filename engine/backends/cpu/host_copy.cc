@@ -16,6 +16,7 @@ constexpr int64_t kTaskBytes = int64_t{256} << 10;
 // What a streamed copy moves before the next of its bundle has a turn.
 constexpr int64_t kTurnBytes = 1024;
 constexpr int64_t kTurnsAhead = 2;
+constexpr int64_t kAssemblyBytes = int64_t{16} << 10;
 // The hardware fetches ahead within runs of this length by itself.
 constexpr int64_t kLongRunBytes = 4096;
 
@@ -124,12 +125,38 @@ class Bundle {
       const Row turn = row_at(*first_, first, std::min(per_turn, last - first));
       if (streams_) {
         const int64_t later = std::min(first + (kTurnsAhead * per_turn), final_run);
-        stream_turn(turn, row_at(*first_, later, per_turn));
+        const Row later_turn = row_at(*first_, later, per_turn);
+        if (can_assemble(turn)) {
+          assemble_turn(turn, later_turn);
+        } else {
+          stream_turn(turn, later_turn);
+        }
       } else {
         for (const Member& member : members_) copy_row(of_member(turn, member), NothingAhead());
       }
       first += turn.count;
     }
+  }
+
+  // Whether the copies write a stretch of the destination between them, and none whole lines of it.
+  bool can_assemble(const Row& turn) const {
+    const int64_t others_bytes = (std::ssize(members_) - 1) * turn.run_bytes;
+    return members_[0].shares_destination &&
+           members_.back().copy->to == first_->to + others_bytes &&
+           turn.to_stride_bytes == others_bytes + turn.run_bytes &&
+           turn.count * turn.to_stride_bytes <= kAssemblyBytes;
+  }
+
+  // Puts that stretch together in cache, and then streams it.
+  void assemble_turn(const Row& turn, const Row& later) const {
+    alignas(kLineBytes) std::array<std::byte, kAssemblyBytes> stretch;
+    for (const Member& member : members_) {
+      Row row = of_member(turn, member);
+      row.to = stretch.data() + (row.to - turn.to);
+      copy_row(row, Ahead::Side{of_member(later, member).from, later.from_stride_bytes});
+    }
+    stream_long_runs({stretch.data(), turn.to, 1, turn.count * turn.to_stride_bytes},
+                     NothingAhead());
   }
 
   // Each copy fetches its own part of a later turn. On a side that the copies fill between them,
