@@ -60,13 +60,14 @@ struct Listed {
   std::string run_name;  // empty when there is one run
 };
 
-// New findings first, then by class, then the commonest.
+// New findings first, then by class, then the commonest, then the shortest.
 std::vector<Listed> listed_findings(Runs runs) {
   const std::vector<std::string> names = run_names(runs);
-  std::multimap<std::tuple<bool, FaultClass, int64_t>, Listed> sorted;
+  std::multimap<std::tuple<bool, FaultClass, int64_t, size_t>, Listed> sorted;
   for (size_t i = 0; i < runs.size(); ++i) {
     for (const Finding& finding : runs[i].findings) {
-      sorted.emplace(std::tuple(is_known(finding), finding.fault, -finding.count),
+      sorted.emplace(std::tuple(is_known(finding), finding.fault, -finding.count,
+                                case_program(finding.shrunk).size()),
                      Listed{&finding, runs.size() > 1 ? names[i] : ""});
     }
   }
@@ -200,10 +201,13 @@ void show_finding(Page& page, const Finding& finding, const std::string& run_nam
     page.code("Case", case_to_yaml(finding.shrunk));
     page.code("Replay", finding.replay_command);
     page.code("Replay without shardcheck", finding.script_command);
-    page.facts({{"known", finding.expected_because, Tone::Warning},
-                {"signature", finding.signature},
-                {"file", page.is_html() ? finding.case_file : ""},
-                {"features", page.is_html() ? joined(finding.features) : ""}});
+    if (is_known(finding)) page.paragraph({"Known: " + finding.expected_because, Tone::Warning});
+    if (!page.is_html()) return;
+    page.fold({"Signature and features"}, [&] {
+      page.facts({{"signature", finding.signature},
+                  {"features", joined(finding.features)},
+                  {"file", finding.case_file}});
+    });
   });
 }
 

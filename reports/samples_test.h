@@ -94,8 +94,9 @@ inline BenchRecord sample_bench(std::mt19937_64& random, int count = 30, int rep
   BenchRecord bench{"bench.json", {{"target", "engine"}, {"backend", "cpu"}, {"num_cpus", "8"}}};
   for (int i = 0; i < count; ++i) {
     const double bytes = std::pow(4, 5 + i % 10);
-    const double typical = (5e-6 + bytes / (1 + i / 10) / 2e10) * (1 + 0.01 * normal(random));
-    Benchmark benchmark{fmt::format("sweep{}/{}", i / 10, bytes)};
+    const int sweep = i / 10;
+    const double typical = (5e-6 + bytes / (1 + sweep) / 2e10) * (1 + 0.01 * normal(random));
+    Benchmark benchmark{fmt::format("sweep{}/{}", sweep, bytes)};
     for (int k = 0; k < repetitions; ++k)
       benchmark.seconds.push_back(typical * (1 + 0.03 * normal(random)));
     benchmark.counters = {{"size_bytes", {bytes}},

@@ -142,7 +142,7 @@ class Explainer {
     const auto same = std::find_if(drawn_.begin(), drawn_.end(),
                                    [&](const auto& each) { return each.second == layout; });
     if (same != drawn_.end()) {
-      value.remark = "held as " + same->first + " is";
+      value.remark = "laid out like " + same->first;
     } else if (drawn_.size() == kMostDrawnValues) {
       value.remark = "not drawn";
     } else {

@@ -17,7 +17,7 @@ constexpr double kLineHeight = 18;
 constexpr double kCharacterWidth = 7.4;
 constexpr size_t kLineCharacters = 120;
 constexpr size_t kMostDevices = 16;
-constexpr size_t kMostSteps = 24;
+constexpr size_t kMostLines = 24;
 
 double width_of(std::string_view text) { return kCharacterWidth * character_count(text); }
 
@@ -37,6 +37,7 @@ class Sheet {
     for (const Explanation::Value& value : explanation.values) {
       if (!value.shards.empty()) draw_holders(value);
     }
+    list_undrawn(explanation.values);
     if (explanation.refusal) {
       write(fmt::format("Refused by rule {}: {}", explanation.refusal->rule,
                         explanation.refusal->message),
@@ -111,20 +112,34 @@ class Sheet {
     }
   }
 
+  void list_undrawn(const std::vector<Explanation::Value>& values) {
+    size_t count = 0;
+    for (const Explanation::Value& value : values) {
+      if (!value.shards.empty() || ++count > kMostLines) continue;
+      write(
+          joined_unless_empty({value.name + ": " + value.type, value.source, value.remark}, " · "),
+          "mono");
+    }
+    if (count > kMostLines) write("and " + counted(count - kMostLines, "more value"), "quiet");
+  }
+
   void draw_links(const TrafficGrid& grid) {
     const size_t count = grid.labels.size();
     int64_t most = 1;
     for (const auto& row : grid.bytes)
       most = std::max(most, *std::max_element(row.begin(), row.end()));
-    const Point square{std::max(widest(grid.labels) + 2, 26.0), 26};
-    const Point corner =
-        reserve({std::max(square.x * (count + 1), 300.0), square.y * (count + 1) + kLineHeight});
+    // Where devices are joined, a column shows only its first.
+    std::vector<std::string> columns;
+    for (const std::string& label : grid.labels) columns.push_back(split(label, '-').front());
+    const Point square{std::max(widest(columns) + 2, 26.0), 26};
+    const double labels_width = widest(grid.labels) + 10;
+    const Point corner = reserve(
+        {std::max(labels_width + square.x * count, 300.0), square.y * (count + 1) + kLineHeight});
     svg_.text({corner.x, corner.y + 14},
               "From row to column; the strongest colour is " + bytes_text(most), "quiet");
-    const Point first{corner.x + square.x, corner.y + kLineHeight + square.y};
+    const Point first{corner.x + labels_width, corner.y + kLineHeight + square.y};
     for (size_t from = 0; from < count; ++from) {
-      svg_.text({first.x + (from + 0.5) * square.x, first.y - 6}, grid.labels[from],
-                "quiet middle");
+      svg_.text({first.x + (from + 0.5) * square.x, first.y - 6}, columns[from], "quiet middle");
       svg_.text({first.x - 6, first.y + (from + 0.5) * square.y + 4}, grid.labels[from],
                 "quiet end");
       for (size_t to = 0; to < count; ++to) {
@@ -144,8 +159,8 @@ class Sheet {
     if (!traffic.links.empty()) draw_links(traffic_grid(traffic.links, kMostDevices));
     std::vector<std::string> lines;
     for (const Traffic::Step& step : traffic.steps) {
-      if (lines.size() == kMostSteps) {
-        lines.push_back(fmt::format("and {} more", traffic.steps.size() - kMostSteps));
+      if (lines.size() == kMostLines) {
+        lines.push_back(fmt::format("and {} more", traffic.steps.size() - kMostLines));
         break;
       }
       lines.push_back(fmt::format("{}: {}, {}", one_line(step.op, 40), step.collective,

@@ -11,7 +11,7 @@
 namespace shardcheck::report {
 namespace {
 
-constexpr size_t kMostColumns = 6;
+constexpr size_t kMostColumns = 8;
 constexpr size_t kMostRows = 9;
 
 using Slice = std::vector<std::pair<int64_t, int64_t>>;  // a box that can be a key
@@ -68,7 +68,7 @@ std::string ids_text(std::vector<int> devices) {
   constexpr size_t kLongest = 14;
   std::sort(devices.begin(), devices.end());
   const std::string text = devices_text(devices);
-  const std::string ids = text.substr(text.find(' ') + 1);
+  std::string ids = text.substr(text.find(' ') + 1);
   if (ids.size() <= kLongest || devices.size() < 3) return ids;
   return fmt::format("{}, {}, … {}", devices[0], devices[1], devices.back());
 }

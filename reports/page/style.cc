@@ -87,6 +87,8 @@ details[open] > summary::before { content: "▾"; }
 summary b { flex: 1; font-weight: 550; }
 summary:hover b { color: var(--accent); }
 summary small { max-width: 45%; text-align: right; }
+details details { border: none; margin: 0 -14px; }
+details details summary b { color: var(--quiet); font-size: 12px; font-weight: 400; }
 .badge { padding: 1px 9px; border-radius: 10px; font-size: 12px; font-weight: 600;
   white-space: nowrap; background: var(--back); }
 figure { position: relative; margin: 12px 0; }

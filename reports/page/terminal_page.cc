@@ -31,7 +31,7 @@ class TerminalPage : public Page {
 
   void section(const std::string& title) override {
     if (!text_.empty()) text_ += '\n';
-    line(bold(one_line(title)));
+    text_ += bold(one_line(title)) + '\n';
     indent_ = "  ";
   }
 
