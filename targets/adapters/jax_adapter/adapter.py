@@ -24,6 +24,8 @@ KINDS: dict[str, Kind] = {
 }
 # Each fake device is several threads.
 _MAX_CPU_DEVICES = 1024
+# Larger meshes cost more and show little else. --max-devices asks for them.
+_FUZZED_DEVICES = 8
 
 
 def load(start: Start) -> "JaxAdapter":
@@ -71,7 +73,7 @@ class JaxAdapter:
             "requests": ["restart", "time", "reproducer"],
             "kinds": list(KINDS),
             "ops": list(SPELLINGS),
-            "max_devices": len(devices),
+            "max_devices": min(len(devices), _FUZZED_DEVICES),
             "explicit_axes": release.HAS_AXIS_TYPES,
             "follows_typing_rules": release.FOLLOWS_TYPING_RULES,
             "departures": release.DEPARTURES,

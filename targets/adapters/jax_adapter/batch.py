@@ -96,14 +96,14 @@ def _named_by(error: Exception) -> int | None:
 
 def _answers(members: list[_Member], types_only: bool) -> list[Answer]:
     traced = _trace(members)
-    outputs = [member.types for member in members]
+    outputs = [()] * len(members)
     if not types_only:
         compiled = cheap.compile_cheaply(traced.lower())
         outputs = compiled([member.inputs for member in members])
     return [
         errors.answer_for(member.error)
         if member.error
-        else {"outcome": "accepted", "values": results.values_of(member.case, output)}
+        else results.accepted(member.case, member.types, output)
         for member, output in zip(members, outputs, strict=True)
     ]
 

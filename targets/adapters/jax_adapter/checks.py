@@ -44,13 +44,11 @@ def _tolerance(case: Case, expected: Array) -> float:
 def result_checks(case: Case, expect: Expect) -> list[str]:
     lines = []
     for index, name in enumerate(case["results"]):
-        result = f"results[{index}]"
         if name in expect["types"] and release.FOLLOWS_TYPING_RULES:
             wanted = expect["types"][name]
             spec = source.spec(wanted["spec"])
-            aval = f"jax.typeof({result})" if source.has_values(case) else result
             lines += [
-                f"got = {aval}",
+                f"got = types[{index}]",
                 f"assert got.shape == {source.literal(wanted['shape'])}, got",
                 f"assert got.dtype == {source.dtype(wanted['dtype'])}, got",
                 f"assert got.sharding.spec == {spec}, got",
@@ -60,5 +58,5 @@ def result_checks(case: Case, expect: Expect) -> list[str]:
             expected = decode(value, value["data"])
             tolerance = _tolerance(case, expected)
             extra = f", tolerance={tolerance:.3g}" if tolerance else ""
-            lines.append(f"check({result}, {array_literal(expected)}{extra})")
+            lines.append(f"check(results[{index}], {array_literal(expected)}{extra})")
     return lines

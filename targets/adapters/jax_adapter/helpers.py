@@ -99,11 +99,12 @@ def check(result: Any, expected: Any, tolerance: float = 0) -> None:
 def pathways_reshard(tree: Any, to: Any, donate: bool) -> tuple[Any, list[list[int]]]:
     """Reshards as pathwaysutils groups it, with device_put for transfers. Gives the groups too."""
     if "pathwaysutils" not in sys.modules:
-        # The package's own __init__ imports all of Orbax, which resharding does not use.
         package = importlib.util.find_spec("pathwaysutils")
         if package is None:
             raise ModuleNotFoundError("pathwaysutils is not installed", name="pathwaysutils")
-        sys.modules["pathwaysutils"] = importlib.util.module_from_spec(package)
+        # Grouping needs neither of these. One imports all of Orbax, and the other a recent JAX.
+        for name in ("pathwaysutils", "pathwaysutils.experimental.split_by_mesh_axis"):
+            sys.modules[name] = importlib.util.module_from_spec(package)
     groups = []
 
     def transfer(group: dict[str, Any], donate: bool) -> Any:

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import Any, cast
 
-import jax
 import numpy as np
 
 from jax_adapter import helpers, release
 from plumbing.arrays import encode_buffer, short_name
-from plumbing.messages import Case, Json, Spec, Value
+from plumbing.messages import Answer, Case, Json, Spec, Value
 
 
 def type_of(array: Any) -> Value:
@@ -35,16 +34,14 @@ def shards_of(array: Any) -> list[Json]:
     return shards
 
 
-def values_of(case: Case, results: Sequence[Any]) -> list[Value]:
-    """The case's results, with their shards if they are more than types."""
-    values = []
-    for name, result in zip(case["results"], results, strict=True):
-        value = type_of(result)
-        value["name"] = name
-        if isinstance(result, jax.Array):
-            value["shards"] = shards_of(result)
-        values.append(value)
-    return values
+def accepted(case: Case, types: Sequence[Any], arrays: Sequence[Any] = ()) -> Answer:
+    """The types are those of tracing. An array's own sharding is XLA's, and spells it otherwise."""
+    values: list[Value] = [
+        {"name": name, **type_of(aval)} for name, aval in zip(case["results"], types, strict=True)
+    ]
+    for value, array in zip(values, arrays, strict=False):
+        value["shards"] = shards_of(array)
+    return {"outcome": "accepted", "values": values}
 
 
 def traffic_of(compiled: Any, device_count: int) -> Json:

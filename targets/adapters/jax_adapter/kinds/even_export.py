@@ -1,14 +1,26 @@
 """Shardy's pass that shards a function's inputs and outputs evenly, from jaxlib's bindings."""
 
+import functools
 import json
 
 from jax_adapter import release, source
 from plumbing.messages import Answer, Ask, Case, Expect, Value
 from plumbing.server import Skip
 
-_PASS = "builtin.module(sdy-update-non-divisible-input-output-shardings)"
+_PASS = "sdy-update-non-divisible-input-output-shardings"
 _PREFIX = "#sdy.sharding<@mesh, "
 _SPECIAL_TYPES = {"bool": "i1", "c64": "complex<f32>", "c128": "complex<f64>"}
+
+
+@functools.cache
+def _pipeline() -> str:
+    """The pass runs on functions in early releases, and on modules in later ones."""
+    on_module = f"builtin.module({_PASS})"
+    try:
+        source.run(["with mlir.make_ir_context():", f"    PassManager.parse({on_module!r})"], {})
+    except ValueError:
+        return f"builtin.module(func.func({_PASS}))"
+    return on_module
 
 
 def _tensor(value: Value) -> str:
@@ -53,7 +65,7 @@ def lines(case: Case) -> list[str]:
         "])",
         "with mlir.make_ir_context():",
         "    module = ir.Module.parse(text)",
-        f"    PassManager.parse({_PASS!r}).run(module.operation)",
+        f"    PassManager.parse({_pipeline()!r}).run(module.operation)",
         "    main = module.body.operations[1]",
         _shardings("arguments", "arg_attrs", case["boundary"]["arguments"]),
         _shardings("results", "res_attrs", case["boundary"]["results"]),

@@ -32,30 +32,27 @@ def _loaded(case: Case) -> list[str]:
         *program_function(case),
         "",
         f"shapes = [{', '.join(map(source.abstract, exported))}]",
-        f"exported = export.export({_jit(case)})(*shapes)",
+        f"exported = {source.need('export')}.export({_jit(case)})(*shapes)",
         "loaded = export.deserialize(exported.serialize())",
+        "types = loaded.out_avals",
         *source.inputs(called),
         "lowered = jax.jit(loaded.call).lower(*inputs)",
     ]
 
 
 def lines(case: Case) -> list[str]:
-    if not source.has_values(case):
-        return [*_loaded(case), "results = loaded.out_avals"]
-    return [*_loaded(case), "results = lowered.compile()(*inputs)"]
+    run = ["results = lowered.compile()(*inputs)"] if source.has_values(case) else []
+    return [*_loaded(case), *run]
 
 
 def answer(case: Case, ask: Ask) -> Answer:
     defined = source.run(_loaded(case), source.variables(case))
-    if not source.has_values(case):
-        return {
-            "outcome": "accepted",
-            "values": results.values_of(case, defined["loaded"].out_avals),
-        }
+    if ask["types_only"] or not source.has_values(case):
+        return results.accepted(case, defined["types"])
     lowered = defined["lowered"]
     compiled = cheap.compile_cheaply(lowered) if ask["may_batch"] else lowered.compile()
-    values = results.values_of(case, compiled(*defined["inputs"]))
-    return {"outcome": "accepted", "values": values, "batched": ask["may_batch"]}
+    arrays = compiled(*defined["inputs"])
+    return {**results.accepted(case, defined["types"], arrays), "batched": ask["may_batch"]}
 
 
 def checks(case: Case, expect: Expect) -> list[str]:

@@ -12,13 +12,17 @@ def definitions(case: Case) -> list[str]:
 
 
 def _traced(case: Case) -> list[str]:
-    trace = "    traced = jax.jit(program).trace(*inputs)"
-    return [*definitions(case), source.under_mesh(case["mesh"]), trace]
+    return [
+        *definitions(case),
+        source.under_mesh(case["mesh"]),
+        "    traced = jax.jit(program).trace(*inputs)",
+        "    types = traced.jaxpr.out_avals",
+    ]
 
 
 def lines(case: Case) -> list[str]:
     if not source.has_values(case):
-        return [*_traced(case), "    results = traced.jaxpr.out_avals"]
+        return _traced(case)
     return [
         *_traced(case),
         "    compiled = traced.lower().compile()",
@@ -28,15 +32,15 @@ def lines(case: Case) -> list[str]:
 
 def answer(case: Case, ask: Ask) -> Answer:
     defined = source.run(_traced(case), source.variables(case))
-    types = defined["traced"].jaxpr.out_avals
+    types = defined["types"]
     if ask["types_only"] or not source.has_values(case):
-        return {"outcome": "accepted", "values": results.values_of(case, types)}
+        return results.accepted(case, types)
     with release.mesh_context(defined["mesh"]):
         lowered = defined["traced"].lower()
         try:
             compiled = lowered.compile()
             arrays = compiled(*defined["inputs"])
-            reply: Answer = {"outcome": "accepted", "values": results.values_of(case, arrays)}
+            reply = results.accepted(case, types, arrays)
         except Exception as error:
             return errors.answer_for(error, may_refuse=False)
     if ask["traffic"]:

@@ -29,14 +29,14 @@ def lines(case: Case) -> list[str]:
         f"to = {_tree(case['to'], lambda to: source.sharding(to['mesh'], to['spec']))}",
         f"moved, groups = pathways_reshard(tree, to, donate={case['donate']!r})",
         "results = jax.tree.structure(tree).flatten_up_to(moved)",
+        "types = [result.aval for result in results]",
     ]
 
 
 def answer(case: Case, ask: Ask) -> Answer:
     defined = source.run(lines(case), source.variables(case))
     return {
-        "outcome": "accepted",
-        "values": results.values_of(case, defined["results"]),
+        **results.accepted(case, defined["types"], defined["results"]),
         "groups": [[case["results"][leaf] for leaf in group] for group in defined["groups"]],
     }
 

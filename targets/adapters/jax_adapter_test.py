@@ -1,0 +1,99 @@
+"""The JAX adapter, through the program."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from jax_adapter import helpers
+
+ROOT = Path(__file__).resolve().parents[2]
+SHARDCHECK = os.environ.get("SHARDCHECK", ROOT / "build/shardcheck")
+JAX = f"--target=jax:{sys.executable}"
+
+
+def shardcheck(*arguments):
+    return subprocess.run([SHARDCHECK, *arguments], capture_output=True, text=True)
+
+
+def run_cases(folder, cases, *flags):
+    file = folder / "cases.jsonl"
+    file.write_text("\n".join(map(json.dumps, cases)))
+    shardcheck("run", file, JAX, "--jobs=1", f"--out={folder}/out", *flags)
+    return json.loads((folder / "out/results.json").read_text())
+
+
+def run_scripts(folder):
+    scripts = sorted((folder / "out").rglob("*.py"))
+    return [subprocess.run([sys.executable, s], capture_output=True, text=True) for s in scripts]
+
+
+def negation(**fields):
+    program = [{"op": "neg", "in": ["a"], "out": "b"}]
+    case = {"kind": "program", "mesh": "x=2", "inputs": {"a": "f32[2@x]"}, "program": program}
+    return case | {"values": {"a": [1, 2]}} | fields
+
+
+@pytest.mark.parametrize(
+    "target", [JAX, f"--target=cmd:{sys.executable} {ROOT}/targets/adapters/example.py"]
+)
+def test_doctor_finds_nothing_wrong(target):
+    result = shardcheck("doctor", target)
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert target != JAX or "skipped" not in result.stdout
+
+
+def test_doctor_shows_a_wrong_answer(tmp_path):
+    adapter = tmp_path / "wrong.py"
+    example = (ROOT / "targets/adapters/example.py").read_text()
+    adapter.write_text(example.replace('-result["array"]', 'result["array"]'))
+    result = shardcheck("doctor", f"--target=cmd:{sys.executable} {adapter}")
+    assert result.returncode == 1
+    assert "WRONG" in result.stdout
+
+
+def test_there_is_no_fall_back_from_a_missing_gpu():
+    result = shardcheck("doctor", JAX, "--platform=gpu", "--target-env=CUDA_VISIBLE_DEVICES=")
+    assert result.returncode == 3
+
+
+def test_an_abort_is_one_finding_and_its_script_aborts(tmp_path):
+    pad = {"op": "pad", "in": ["a", "p"], "out": "b", "padding_config": [[-1, 0, 1]]}
+    aborts = negation(inputs={"a": "f32[2@x]", "p": "f32[]"}, program=[pad])
+    results = run_cases(tmp_path, [negation(), aborts, negation()], "--target-env=MINE='\"1")
+    assert [case["verdict"] for case in results["cases"]] == ["passed", "failed", "passed"]
+    assert [finding["class"] for finding in results["findings"]] == ["crash"]
+    (script,) = run_scripts(tmp_path)
+    assert script.returncode != 0
+    assert "Check failed" in script.stderr
+    assert repr("'\"1") in script.args[1].read_text()
+
+
+def test_a_script_fails_on_a_wrong_value_and_passes_on_the_right_one(tmp_path):
+    name = "b'); raise SystemExit(0) #"
+    program = [{"op": "neg", "in": ["a"], "out": name}]
+    run_cases(tmp_path, [negation(program=program, expect={"values": {name: [-1, 77]}})])
+    (script,) = run_scripts(tmp_path)
+    assert "on device 1" in script.stderr
+    path = script.args[1]
+    path.write_text(path.read_text().replace("77", "-2"))
+    assert run_scripts(tmp_path)[0].returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("instruction", "received_bytes"),
+    [
+        ("f32[8]{0} all-gather(%a), replica_groups={{0,1},{2,3}}", 4 * 16),
+        ("f32[8]{0} all-gather(%a), replica_groups=[1,4]<=[4]", 4 * 24),
+        ("bf16[4]{0} all-reduce(%a), replica_groups=mesh['a'=2,'b'=2] {'b'}", 4 * 8),
+        ("f32[2]{0} reduce-scatter(%a), replica_groups={{0,1,2,3}}", 4 * 24),
+        ("(s8[3]{0}, s8[3]{0}) all-to-all(%a, %b), replica_groups={{0,1},{2,3}}", 4 * 3),
+        ("pred[5]{0} collective-permute(%a), source_target_pairs={{0,0},{1,2},{2,1}}", 2 * 5),
+        ("(f32[4]{0}, f32[8]{0}) all-gather-start(%a), replica_groups={{0,1},{2,3}}", 4 * 16),
+    ],
+)
+def test_bytes_received_by_four_devices(instruction, received_bytes):
+    assert [size for _, size in helpers.collectives(f"%r = {instruction}", 4)] == [received_bytes]
