@@ -68,17 +68,20 @@ bool check_fit(Checker& check, const Mesh& mesh, const Dims& shape, const Partit
          check_even(check, mesh, shape, spec);
 }
 
-bool check_placement(Checker& check, const Mesh& mesh, const Dims& shape,
-                     const PartitionSpec& spec) {
+bool check_axis_types(Checker& check, const Mesh& mesh, const PartitionSpec& spec) {
   const auto not_manual = [&](const std::string& name) {
     return mesh.axis(name).type != AxisType::Manual ||
            check.refuse(kNotManual,
                         "{} names the manual axis '{}'; make it explicit or auto, or leave it out",
                         spec, name);
   };
-  return check_fit(check, mesh, shape, spec) &&
-         check_explicit_sum_axes(check, mesh, spec.unreduced) &&
+  return check_explicit_sum_axes(check, mesh, spec.unreduced) &&
          check_explicit_sum_axes(check, mesh, spec.reduced) && all_axes(spec, not_manual);
+}
+
+bool check_placement(Checker& check, const Mesh& mesh, const Dims& shape,
+                     const PartitionSpec& spec) {
+  return check_fit(check, mesh, shape, spec) && check_axis_types(check, mesh, spec);
 }
 
 }  // namespace rules

@@ -17,7 +17,10 @@ bool check_even(Checker& check, const Mesh& mesh, const Dims& shape, const Parti
 // All three.
 bool check_fit(Checker& check, const Mesh& mesh, const Dims& shape, const PartitionSpec& spec);
 
-// As check_fit, for where an array really lies: the spec may name auto axes too.
+// No axis is manual, and the unreduced and reduced ones are explicit. The axes must exist.
+bool check_axis_types(Checker& check, const Mesh& mesh, const PartitionSpec& spec);
+
+// The fit and the axis types of where an array really lies, which may name auto axes.
 bool check_placement(Checker& check, const Mesh& mesh, const Dims& shape,
                      const PartitionSpec& spec);
 

@@ -69,7 +69,9 @@ class TreeWalk {
  private:
   bool cover(const Subtree& tree, const Destination& to) {
     if (tree.node.kind != TreeKind::Leaf) check_.cite(kPrefix);
-    if (!check_axis_names(check_, meshes_.at(to.mesh), to.spec)) {
+    // A destination must make sense on its mesh even where it covers no leaf.
+    const Mesh& mesh = meshes_.at(to.mesh);
+    if (!check_axis_names(check_, mesh, to.spec) || !check_axis_types(check_, mesh, to.spec)) {
       return check_.blame("the destination of {}", tree.place());
     }
     const auto visit = [&](const std::string& path, const SourceLeaf& leaf) {

@@ -57,6 +57,14 @@ tree: ["f32[3]"]
 to: "P('x') on left"
 expect: {rejected: true, rule: layout.C4}
 ---
+name: layout.C6-destination-of-no-leaf
+kind: tree_reshard
+meshes:
+  loose: {mesh: "x=2:auto"}
+tree: [null]
+to: "P(unreduced={'x'}) on loose"
+expect: {rejected: true, rule: layout.C6}
+---
 name: tree_reshard.R1-prefix
 kind: tree_reshard
 meshes:
