@@ -50,8 +50,7 @@ class Schedule {
   // Takes the dtype and layout of each result, and adds its slot.
   std::vector<Tiled> compute(std::vector<Tiled> in, std::vector<Tiled> out, Work work);
 
-  // Uploads the placed arrays that are not on their devices. `run` does so too.
-  void upload_inputs();
+  // First uploads any placed array that is not on its devices.
   void run();
 
   bool hosts(const Tile& tile) const;
@@ -81,6 +80,7 @@ class Schedule {
 
   Tiled add_slot(DType dtype, const Layout& layout);
   std::vector<Tiled> add_step(Step step);
+  void upload_inputs();
   void upload(const std::string& name, const Tiled& to);
   void run_exchange(const Step& step);
   void run_work(const Step& step);
