@@ -20,7 +20,6 @@ using campaign::Campaign;
 constexpr int64_t kAloneOneIn = 256;
 // Of the cases that would be avoided, some still run, so that the odds stay true.
 constexpr int64_t kUnavoidedOneIn = 32;
-constexpr double kShrinkGraceSeconds = 10;
 
 template <class Items, class Item>
 bool lists(const Items& items, const Item& item) {
@@ -135,16 +134,21 @@ void list_unreached(const GeneratorOptions& generator, RunRecord& record) {
   }
 }
 
-std::string never_judged(const GeneratorOptions& requested, const RunRecord& record) {
-  const auto is_unjudged = [](const ByName<Counts>& counts, std::string_view name) {
+std::string never_judged(const FuzzOptions& options, const RunRecord& record) {
+  const auto counts_of = [](const ByName<Counts>& counts, std::string_view name) {
     const auto found = counts.find(name);
-    return found == counts.end() || found->second.total() == found->second.skipped;
+    return found == counts.end() ? Counts() : found->second;
   };
-  for (const std::string& op : requested.ops) {
-    if (is_unjudged(record.ops, op)) return fmt::format("no case with the op {} was judged", op);
+  for (const std::string& op : options.generator.ops) {
+    // A target that refuses the near misses and skips the rest has shown nothing of the op.
+    const Counts counts = counts_of(record.ops, op);
+    const int64_t passed = options.campaign.judge.types_only ? counts.passed : counts.executed;
+    if (passed + counts.failed + counts.expected == 0)
+      return fmt::format("no case with the op {} was judged", op);
   }
-  for (const CaseKind kind : requested.kinds) {
-    if (is_unjudged(record.kinds, to_text(kind)))
+  for (const CaseKind kind : options.generator.kinds) {
+    const Counts counts = counts_of(record.kinds, to_text(kind));
+    if (counts.total() == counts.skipped)
       return fmt::format("no {} case was judged", to_text(kind));
   }
   return "";
@@ -157,7 +161,7 @@ RunRecord fuzz(const FuzzOptions& options) {
   const std::string shard =
       options.shard_count > 1 ? fmt::format("{}/{}", options.shard, options.shard_count) : "";
   Campaign campaign(options.campaign, {.command = "fuzz", .seed = options.seed, .shard = shard});
-  if (options.seconds > 0) campaign.limit_shrinking(options.seconds + kShrinkGraceSeconds);
+  if (options.seconds > 0) campaign.wind_up_at(options.seconds);
   const GeneratorOptions generator = narrowed_to(campaign.capabilities(), options.generator);
 
   campaign.check_expectations();
@@ -167,7 +171,7 @@ RunRecord fuzz(const FuzzOptions& options) {
 
   RunRecord record = campaign.finish();
   list_unreached(generator, record);
-  if (record.inconclusive.empty()) record.inconclusive = never_judged(options.generator, record);
+  if (record.inconclusive.empty()) record.inconclusive = never_judged(options, record);
   return record;
 }
 

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 #include <ctime>
 #include <filesystem>
@@ -42,10 +41,7 @@ int conclude(const RunRecord& run, const std::string& out) {
   fmt::print("{}", summary_for_terminal(run, campaign::use_colour()));
   write_run_reports(run, out);
   fmt::print("Reports are in {}\n", out);
-  if (std::any_of(run.findings.begin(), run.findings.end(),
-                  [](const Finding& finding) { return finding.expected_because.empty(); }))
-    return 1;
-  return run.inconclusive.empty() ? 0 : 3;
+  return exit_status(run);
 }
 
 }  // namespace shardcheck

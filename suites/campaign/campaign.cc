@@ -18,6 +18,7 @@ namespace shardcheck::campaign {
 namespace {
 
 constexpr int kMostFindingsPrinted = 12;
+constexpr double kLateShrinkSeconds = 8;
 
 int default_jobs(const TargetOptions& target) {
   // Ranks and GPUs are already parallel, and a second job would compete for them.
@@ -182,20 +183,25 @@ void Campaign::judge_batch(int job, const Batch& batch) {
 std::optional<FindingBook::Filing> Campaign::look_into(int job, const Batch& batch, size_t index,
                                                        const Trial& failed) {
   has_findings_ = true;
-  if (const std::lock_guard lock(mutex_); auto filing = book_.file(batch.cases[index], failed))
-    return filing;
-
+  const bool is_winding_up = seconds() > wind_up_seconds_ || was_interrupted();
+  {
+    const std::lock_guard lock(mutex_);
+    std::optional<FindingBook::Filing> filing = book_.file(batch.cases[index], failed);
+    if (!filing && is_winding_up) filing = book_.file_by_op(failed);
+    if (filing) return filing;
+  }
   const PendingFile pending(options_.out, job, batch.cases[index]);
-  const double shrink_until = std::min(seconds() + options_.shrink_seconds, shrink_limit_seconds_);
+  const double shrink_until = std::min(seconds() + options_.shrink_seconds,
+                                       std::max(seconds(), wind_up_seconds_) + kLateShrinkSeconds);
   const TriageOptions how{
       .may_batch = batch.may_batch,
+      .is_shrunk = batch.is_shrunk,
       .is_known =
           [this](const Trial& trial) {
             const std::lock_guard lock(mutex_);
             return book_.knows(trial);
           },
-      .is_time_up =
-          [&] { return batch.is_shrunk || seconds() > shrink_until || was_interrupted(); }};
+      .is_time_up = [&] { return seconds() > shrink_until || was_interrupted(); }};
   const std::optional<Diagnosis> found = triage(*examiners_[job], batch.cases, index, failed, how);
   if (!found) return std::nullopt;
   const std::lock_guard lock(mutex_);

@@ -40,8 +40,8 @@ class Campaign {
 
   // Each job calls `next`, at once, until it gives nothing. `most_jobs` saves starting idle jobs.
   void work(const std::function<std::vector<Batch>()>& next, int64_t most_jobs);
-  // No shrinking goes on past this many seconds from the start.
-  void limit_shrinking(double seconds) { shrink_limit_seconds_ = seconds; }
+  // From this many seconds after the start, failures are filed in haste and shrunk only briefly.
+  void wind_up_at(double seconds) { wind_up_seconds_ = seconds; }
 
   // Whether the case probably runs into a fault that is already found. Safe from any job.
   bool leads_to_known_fault(const Case& c);
@@ -62,7 +62,7 @@ class Campaign {
 
   CampaignOptions options_;
   Clock::time_point start_ = Clock::now();
-  double shrink_limit_seconds_ = std::numeric_limits<double>::infinity();
+  double wind_up_seconds_ = std::numeric_limits<double>::infinity();
   std::vector<std::unique_ptr<Examiner>> examiners_;  // by job, started when first needed
   std::atomic<bool> has_stopped_ = false;
   std::atomic<bool> has_findings_ = false;

@@ -19,6 +19,12 @@ bool is_told_by_message(FaultClass fault) {
          fault == FaultClass::WronglyRefused || fault == FaultClass::WronglyAccepted;
 }
 
+// Shrinking brings these about, so larger cases with the same fault lack them.
+bool comes_of_shrinking(const std::string& feature) {
+  return feature.starts_with("shape:") || feature.starts_with("program:") ||
+         feature == "mesh:unused-axis" || feature == "dtype:f32" || feature == "dtype:i32";
+}
+
 std::string after_colon(const std::string& feature) {
   return feature.substr(feature.find(':') + 1);
 }
@@ -42,6 +48,12 @@ bool Cause::covers(const Cause& other) const {
 
 bool Cause::explains(const Trial& failed) const {
   return covers({failed.fault().fault, failed.fault().key, failed.features});
+}
+
+Cause Cause::of_any_sharding() const {
+  Cause wider{fault, key};
+  std::copy_if(features.begin(), features.end(), std::back_inserter(wider.features), names_subject);
+  return wider;
 }
 
 std::string Cause::signature() const {
@@ -71,13 +83,16 @@ std::string Cause::slug() const {
   return fmt::format("{}-{:08x}", stem, checksum.checksum());
 }
 
+std::vector<std::string> telling_features(std::vector<std::string> features) {
+  std::erase_if(features, comes_of_shrinking);
+  return features;
+}
+
 Cause cause_of(const Trial& failed) {
   const Fault& fault = failed.fault();
-  Cause cause{fault.fault, fault.key, failed.features};
-  std::erase_if(cause.features, [&](const std::string& feature) {
-    return fault.key_is_cause || (is_told_by_message(fault.fault) && !names_subject(feature));
-  });
-  return cause;
+  if (fault.key_is_cause) return {fault.fault, fault.key};
+  const Cause cause{fault.fault, fault.key, telling_features(failed.features)};
+  return is_told_by_message(fault.fault) ? cause.of_any_sharding() : cause;
 }
 
 }  // namespace shardcheck::campaign

@@ -17,6 +17,9 @@ struct Cause {
   bool covers(const Cause& other) const;
   bool explains(const Trial& failed) const;
 
+  // Without the features of sharding and parameters.
+  Cause of_any_sharding() const;
+
   // "wrong-value in pad: sharded+interior"
   std::string signature() const;
   // The signature as a file name: letters, digits, '-' and '_' only.
@@ -24,6 +27,9 @@ struct Cause {
 
   bool operator==(const Cause&) const = default;
 };
+
+// The features of a shrunk case that larger cases with its fault have too.
+std::vector<std::string> telling_features(std::vector<std::string> features);
 
 // Of a failure whose case is shrunk.
 Cause cause_of(const Trial& failed);

@@ -55,11 +55,21 @@ std::optional<FindingBook::Filing> FindingBook::file(const Case& c, const Trial&
 
 std::optional<FindingBook::Filing> FindingBook::file(const Diagnosis& found) {
   if (auto filing = file(found.shrunk, found.trial)) return filing;
+  if (found.is_minimal) return std::nullopt;
+  if (auto filing = file_by_op(found.trial)) return filing;
   // Failures that need a whole batch cannot be shrunk, so only their symptom tells them apart.
   for (Entry& entry : entries_) {
     const bool is_same_symptom =
         entry.cause.fault == found.cause.fault && entry.cause.key == found.cause.key;
     if (!entry.shows_alone && found.batch.size() > 1 && is_same_symptom)
+      return count_in(entry.finding);
+  }
+  return std::nullopt;
+}
+
+std::optional<FindingBook::Filing> FindingBook::file_by_op(const Trial& failed) {
+  for (Entry& entry : entries_) {
+    if (entry.finding.expected_because.empty() && entry.cause.of_any_sharding().explains(failed))
       return count_in(entry.finding);
   }
   return std::nullopt;

@@ -28,6 +28,9 @@ class FindingBook {
   // Counts the failure under a cause that explains it, if there is one.
   std::optional<Filing> file(const Case& c, const Trial& failed);
   std::optional<Filing> file(const Diagnosis& found);
+  // For a failure that there is no time to shrink: counts it under an unexpected finding with the
+  // same symptom and one of its ops, which fails the run just as well.
+  std::optional<Filing> file_by_op(const Trial& failed);
   // Adds a new cause. Gives the narrower findings that it absorbs.
   std::vector<Finding> add(const Diagnosis& found, Finding finding);
 

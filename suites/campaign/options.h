@@ -29,7 +29,7 @@ struct CampaignOptions {
   std::string expectations;
   bool update_expectations = false;
   std::string corpus;
-  double shrink_seconds = 20;  // for one finding
+  double shrink_seconds = 60;  // for one finding
   bool quiet = true;           // no status line, and findings are not printed
 
   bool has_baseline() const { return !baseline.target.empty(); }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "suites/campaign/cause.h"
+
 namespace shardcheck::campaign {
 namespace {
 
@@ -30,7 +32,8 @@ bool Steering::Odds::are_high() const { return faults >= kLeastFaults && 4 * fau
 void Steering::observe(const Trial& trial, bool is_shrunk) {
   const bool is_fault = is_slow_to_meet(trial);
   if (is_shrunk) {
-    if (is_fault) triggers_.push_back({trial.features, {kLeastFaults, kLeastFaults}});
+    if (is_fault)
+      triggers_.push_back({telling_features(trial.features), {kLeastFaults, kLeastFaults}});
     return;
   }
   for (const std::string& feature : trial.features) single_features_[feature].add(is_fault);

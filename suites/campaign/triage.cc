@@ -37,38 +37,58 @@ bool is_same_symptom(const Fault& a, const Fault& b) {
   return a.fault == b.fault && a.key == b.key;
 }
 
-void shrink(Examiner& examiner, Diagnosis& found, bool may_batch, const TriageOptions& options) {
-  bool shrank = true;
-  while (shrank && !options.is_known(found.trial) && !options.is_time_up()) {
-    shrank = false;
-    const Case current = found.shrunk;
-    offer_smaller(current, [&](const Case& smaller) {
-      Trial trial = examiner.examine(smaller, may_batch);
-      shrank = trial.failed() && is_same_symptom(trial.fault(), found.trial.fault());
-      if (shrank) {
-        found.shrunk = smaller;
-        found.trial = std::move(trial);
-      }
-      return shrank || options.is_time_up();
-    });
-  }
+// Takes the first step at or after `position` that keeps the symptom, and moves `position` to it.
+bool take_step(Examiner& examiner, Diagnosis& found, size_t& position, bool may_batch,
+               const TriageOptions& options) {
+  const Case current = found.shrunk;
+  size_t offered = 0;
+  bool shrank = false;
+  offer_smaller(current, [&](const Case& smaller) {
+    if (offered++ < position) return false;
+    Trial trial = examiner.examine(smaller, may_batch);
+    shrank = trial.failed() && is_same_symptom(trial.fault(), found.trial.fault());
+    if (shrank) {
+      found.shrunk = smaller;
+      found.shrunk.name = current.name;
+      found.trial = std::move(trial);
+      position = offered - 1;
+    }
+    return shrank || options.is_time_up();
+  });
+  return shrank;
 }
 
-// Shrinks in one process, and keeps the result only if it also fails in a fresh one.
-void shrink_and_confirm(Examiner& examiner, Diagnosis& found, bool may_batch,
-                        const TriageOptions& options) {
-  Diagnosis smaller = found;
-  shrink(examiner, smaller, may_batch, options);
-  const bool is_unchanged =
-      smaller.shrunk.body == found.shrunk.body && smaller.shrunk.values == found.shrunk.values;
-  if (is_unchanged) return;
-  if (!options.is_known(smaller.trial)) {
-    Trial again = Setting{{&smaller.shrunk, 1}, 0, may_batch}.ask_afresh(examiner);
-    if (!again.failed()) return;
-    smaller.trial = std::move(again);
+// Steps that failed mostly fail again, so each pass goes on from the last success, and only the
+// final one tries them all.
+Diagnosis shrunk(Examiner& examiner, Diagnosis found, bool may_batch,
+                 const TriageOptions& options) {
+  size_t position = 0;
+  while (!options.is_known(found.trial) && !options.is_time_up()) {
+    if (take_step(examiner, found, position, may_batch, options)) continue;
+    if (position == 0) break;
+    position = 0;
   }
-  smaller.shrunk.name = found.shrunk.name;
-  found = std::move(smaller);
+  found.is_minimal = !options.is_time_up();
+  return found;
+}
+
+// Shrinks in one process, at first with our flags, which compile faster. The result stands only if
+// it also fails in a fresh process, in the setting of the original.
+void shrink_and_confirm(Examiner& examiner, Diagnosis& found, bool needs_flags,
+                        const TriageOptions& options) {
+  for (const bool with_flags : {true, false}) {
+    if (with_flags != needs_flags &&
+        (needs_flags || !examiner.examine(found.shrunk, true).failed()))
+      continue;
+    Diagnosis smaller = shrunk(examiner, found, with_flags, options);
+    if (!options.is_known(smaller.trial)) {
+      Trial again = Setting{{&smaller.shrunk, 1}, 0, needs_flags}.ask_afresh(examiner);
+      if (!again.failed()) continue;
+      smaller.trial = std::move(again);
+    }
+    found = std::move(smaller);
+    return;
+  }
 }
 
 bool fails_unsharded(Examiner& examiner, const Diagnosis& found) {
@@ -108,14 +128,15 @@ Setting reproduce(Examiner& examiner, const Setting& original, Diagnosis& found)
 
 std::optional<Diagnosis> triage(Examiner& examiner, std::span<const Case> batch, size_t index,
                                 const Trial& failed, const TriageOptions& options) {
-  Diagnosis found{.shrunk = batch[index], .trial = failed};
+  Diagnosis found{.shrunk = batch[index], .trial = failed, .is_minimal = options.is_shrunk};
   const Setting setting = reproduce(examiner, {batch, index, options.may_batch}, found);
   if (!found.trial.failed()) return std::nullopt;
   if (examiner.baseline() != nullptr && !options.is_known(found.trial) &&
       !is_worse_than_baseline(examiner, setting, found.trial.fault().fault)) {
     return std::nullopt;
   }
-  if (setting.cases.size() == 1) shrink_and_confirm(examiner, found, setting.may_batch, options);
+  if (setting.cases.size() == 1 && !options.is_shrunk)
+    shrink_and_confirm(examiner, found, setting.may_batch, options);
   found.cause = cause_of(found.trial);
   if (setting.may_batch) {
     found.batch = setting.cases.size() == 1 ? std::vector{found.shrunk}

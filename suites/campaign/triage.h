@@ -15,6 +15,7 @@ using Clock = std::chrono::steady_clock;
 struct Diagnosis {
   Case shrunk;
   Trial trial;
+  bool is_minimal = false;  // shrinking came to its end
   Cause cause;
   std::vector<std::string> labels;  // as in Finding
   // What to run with --batch to see a failure that does not show alone.
@@ -23,6 +24,7 @@ struct Diagnosis {
 
 struct TriageOptions {
   bool may_batch = false;  // how the batch was asked
+  bool is_shrunk = false;
   // Shrinking stops when it reaches a failure of a known cause, or when time is up.
   std::function<bool(const Trial&)> is_known;
   std::function<bool()> is_time_up;
