@@ -26,7 +26,9 @@ Cell verdict_of(const Comparison& comparison) {
   const int64_t regressed = comparison.count(Change::Regressed);
   if (regressed > 0) return {counted(regressed, "regression"), tone};
   if (!comparison.obstacles.empty()) return {"this comparison could not have failed", tone};
-  return {"no regression shown", tone};
+  const int64_t unsure = comparison.count(Change::Inconclusive);
+  if (unsure == 0) return {"no regression", tone};
+  return {fmt::format("no regression shown, {} inconclusive", count_text(unsure)), tone};
 }
 
 std::string interval_text(const BenchmarkChange& change) {

@@ -154,7 +154,7 @@ void show_conformance(Page& page, Runs runs) {
   const Matrix rules = cases_by_rule(runs);
   if (rules.empty() || !page.is_html()) return;
   page.section("Conformance");
-  page.paragraph({"A rule fails if any case that it had a say in fails.", Tone::Quiet});
+  page.paragraph({"A rule fails if any case that it applies to fails.", Tone::Quiet});
   page.table(conformance_by_family(runs));
   page.fold({.title = "Cases by rule", .aside = counted(rules.size(), "rule")},
             [&] { page.table(matrix_table("rule", rules, runs)); });

@@ -13,6 +13,8 @@ namespace shardcheck {
 namespace {
 
 constexpr size_t kMostDrawnValues = 24;
+// An all-gather has a link for every pair of devices.
+constexpr size_t kMostPlannedDevices = 4096;
 
 std::string mesh_text(const Mesh& mesh) {
   if (mesh.has_default_devices()) return to_text(mesh);
@@ -38,11 +40,7 @@ class Explainer {
         result_.rules.emplace_back(label);
     }
     std::visit([this](const auto& body) { describe(body); }, case_.body);
-    if (accepted() && case_.kind() != CaseKind::Layout) {
-      result_.traffic = plan_traffic(case_, typing_);
-      if (const auto least = judging::least_cost(case_, typing_))
-        result_.least_bytes = least->received_bytes;
-    }
+    if (accepted() && case_.kind() != CaseKind::Layout) add_traffic();
     return std::move(result_);
   }
 
@@ -94,6 +92,17 @@ class Explainer {
     if (accepted()) result_.groups = typing_.groups;
   }
 
+  void add_traffic() {
+    if (most_tiles_ > kMostPlannedDevices) {
+      result_.remarks.push_back(
+          fmt::format("Traffic is planned for meshes of up to {} devices.", kMostPlannedDevices));
+      return;
+    }
+    result_.traffic = plan_traffic(case_, typing_);
+    if (const auto least = judging::least_cost(case_, typing_))
+      result_.least_bytes = least->received_bytes;
+  }
+
   void add_results(const Program& program) {
     bool any_auto = false;
     for (const Op& op : program) {
@@ -138,6 +147,7 @@ class Explainer {
 
   // Of the latest value.
   void lay_out(Layout layout) {
+    most_tiles_ = std::max(most_tiles_, layout.size());
     Explanation::Value& value = result_.values.back();
     const auto same = std::find_if(drawn_.begin(), drawn_.end(),
                                    [&](const auto& each) { return each.second == layout; });
@@ -155,6 +165,7 @@ class Explainer {
   const Case& case_;
   Typing typing_;
   Explanation result_;
+  size_t most_tiles_ = 0;
   std::vector<std::pair<std::string, Layout>> drawn_;
 };
 

@@ -46,6 +46,10 @@ TEST(Explain, StaysShortOnALargeMesh) {
   EXPECT_LT(explained(reshard("x=32, y=16", "f32[512@x,512@y]", "P('y','x')")).size(), 5000);
 }
 
+TEST(Explain, PlansNoTrafficPastItsLimit) {
+  EXPECT_THAT(explained(reshard("x=8192", "f32[8192@x]", "P()")), HasSubstr("up to 4096 devices"));
+}
+
 TEST(Explain, GivesTheRuleOfARefusal) {
   const std::string text = explained(reshard("x=4", "f32[8,8]", "P('x','x')"));
   EXPECT_THAT(text, HasSubstr("Refused by rule "));

@@ -133,7 +133,7 @@ class MarkdownPage : public Page {
   }
 
   void fold(const Fold& fold, const std::function<void()>& content) override {
-    const std::string title = one_line(fold.title + " " + fold.aside);
+    const std::string title = one_line(joined_unless_empty({fold.title, fold.aside}, " · "));
     const bool opened = block("<details><summary>" + defused(escaped(title), "") + "</summary>\n");
     content();
     if (opened) text_ += "</details>\n\n";
