@@ -77,7 +77,7 @@ def test_a_script_fails_on_a_wrong_value_and_passes_on_the_right_one(tmp_path):
     program = [{"op": "neg", "in": ["a"], "out": name}]
     run_cases(tmp_path, [negation(program=program, expect={"values": {name: [-1, 77]}})])
     (script,) = run_scripts(tmp_path)
-    assert "on device 1" in script.stderr
+    assert "device 1 holds" in script.stderr
     path = script.args[1]
     path.write_text(path.read_text().replace("77", "-2"))
     assert run_scripts(tmp_path)[0].returncode == 0

@@ -90,9 +90,10 @@ class JaxAdapter:
                 by_mesh[repr(case["meshes"][0])].append(case)
             else:
                 alone.append(case)
+        together = batch.Batch(ask["types_only"], replies, lambda c: _answer_alone(c, ask, replies))
         for cases in by_mesh.values():
             for begin in range(0, len(cases), batch.MAX_CASES):
-                _answer_together(cases[begin : begin + batch.MAX_CASES], ask, replies)
+                together.answer(cases[begin : begin + batch.MAX_CASES])
         for case in alone:
             replies.answer(case, _answer_alone(case, ask, replies))
 
@@ -107,13 +108,6 @@ class JaxAdapter:
     def reproducer(self, case: Case, expect: Expect) -> Json:
         text = script.script(KINDS[case["kind"]], case, expect, self._start)
         return {"extension": ".py", "text": text, "command": f"{shlex.quote(sys.executable)} {{}}"}
-
-
-def _answer_together(cases: list[Case], ask: Ask, replies: Replies) -> None:
-    for case, in_batch in batch.answer(cases, ask["types_only"], replies):
-        alone = _answer_alone(case, ask, replies)
-        # An error that shows only in a batch is still a finding.
-        replies.answer(case, in_batch if alone["outcome"] == "accepted" else alone)
 
 
 def _answer_alone(case: Case, ask: Ask, replies: Replies) -> Answer:

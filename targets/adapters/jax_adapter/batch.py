@@ -7,6 +7,7 @@ devices, and has every buffer read. What is saved is the cost of a module, and c
 import math
 import re
 import traceback
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -38,32 +39,14 @@ def can_join(case: Case, ask: Ask) -> bool:
     )
 
 
-@dataclass
+@dataclass(eq=False)
 class _Member:
     case: Case
+    mesh: Any
     function: Any
     inputs: list[Any]
     types: list[Any] = field(default_factory=list)
     error: Exception | None = None
-
-
-Sunk = tuple[Case, Answer]
-
-
-def answer(cases: list[Case], types_only: bool, replies: Replies) -> list[Sunk]:
-    """Gives the cases that sank the module, each with its error. They must run alone."""
-    replies.running(cases, batched=True)
-    members = []
-    for case in cases:
-        try:
-            defined = source.run(program.definitions(case), source.variables(case))
-            members.append(_Member(case, defined["program"], defined["inputs"]))
-        except Exception as error:
-            replies.answer(case, errors.answer_for(error))
-    if not members:
-        return []
-    with release.mesh_context(defined["mesh"]):
-        return _run(members, types_only, replies)
 
 
 def _trace(members: list[_Member]) -> Any:
@@ -84,14 +67,16 @@ def _trace(members: list[_Member]) -> Any:
     return jax.jit(together).trace([member.inputs for member in members])
 
 
-def _named_by(error: Exception) -> int | None:
-    """XLA prints the scope of the instruction at fault. In lowering, a frame holds the equation."""
-    clues = [str(error)]
-    for frame, _ in traceback.walk_tb(error.__traceback__):
-        if hasattr(equation := frame.f_locals.get("eqn"), "source_info"):
-            clues.append(str(equation.source_info.name_stack))
-    found = _SCOPE.search(" ".join(clues))
-    return int(found[1]) if found else None
+def _suspect(members: list[_Member], error: Exception) -> _Member | None:
+    """XLA prints the scope of the instruction at fault. JAX has the equation or type in a frame."""
+    frames = [frame.f_locals for frame, _ in traceback.walk_tb(error.__traceback__)]
+    scopes = [
+        str(f["eqn"].source_info.name_stack) for f in frames if hasattr(f.get("eqn"), "source_info")
+    ]
+    if named := _SCOPE.search(" ".join([str(error), *scopes])):
+        return members[int(named[1])]
+    held = {id(value) for frame in frames for value in frame.values()}
+    return next((m for m in members if any(id(aval) in held for aval in m.types)), None)
 
 
 def _answers(members: list[_Member], types_only: bool) -> list[Answer]:
@@ -108,31 +93,60 @@ def _answers(members: list[_Member], types_only: bool) -> list[Answer]:
     ]
 
 
-def _run(members: list[_Member], types_only: bool, replies: Replies) -> list[Sunk]:
-    if not members:
-        return []
-    replies.running([member.case for member in members], batched=True)
-    try:
-        answers = _answers(members, types_only)
-    except Exception as error:
-        return _narrow(members, error, types_only, replies)
-    for member, reply in zip(members, answers, strict=True):
-        replies.answer(member.case, {**reply, "batched": not types_only})
-    return []
+class Batch:
+    """Answers cases of one mesh. One that sinks the module is asked again through `alone`."""
 
+    def __init__(self, types_only: bool, replies: Replies, alone: Callable[[Case], Answer]) -> None:
+        self._types_only = types_only
+        self._replies = replies
+        self._alone = alone
 
-def _narrow(
-    members: list[_Member], error: Exception, types_only: bool, replies: Replies
-) -> list[Sunk]:
-    failure: Answer = {**errors.answer_for(error, may_refuse=False), "batched": True}
-    culprit = 0 if len(members) == 1 else _named_by(error)
-    if culprit is not None:
-        others = members[:culprit] + members[culprit + 1 :]
-        return [(members[culprit].case, failure), *_run(others, types_only, replies)]
-    half = len(members) // 2
-    if sunk := _run(members[:half], types_only, replies):
-        return sunk + _run(members[half:], types_only, replies)
-    # The last case is held back, to carry an error that turns out to need company.
-    if sunk := _run(members[half:-1], types_only, replies):
-        return sunk + _run(members[-1:], types_only, replies)
-    return [(members[-1].case, failure)]
+    def answer(self, cases: list[Case]) -> None:
+        self._replies.running(cases, batched=True)
+        members = []
+        for case in cases:
+            try:
+                defined = source.run(program.definitions(case), source.variables(case))
+                members.append(
+                    _Member(case, defined["mesh"], defined["program"], defined["inputs"])
+                )
+            except Exception as error:
+                self._replies.answer(case, errors.answer_for(error))
+        self._run(members)
+
+    def _run(self, members: list[_Member]) -> bool:
+        """Whether any sank the module."""
+        if not members:
+            return False
+        self._replies.running([member.case for member in members], batched=True)
+        try:
+            with release.mesh_context(members[0].mesh):
+                answers = _answers(members, self._types_only)
+        except Exception as error:
+            self._narrow(members, error)
+            return True
+        for member, reply in zip(members, answers, strict=True):
+            self._replies.answer(member.case, {**reply, "batched": not self._types_only})
+        return False
+
+    def _narrow(self, members: list[_Member], error: Exception) -> None:
+        if suspect := _suspect(members, error):
+            self._try(suspect, [member for member in members if member is not suspect], error)
+            return
+        while len(members) > 1:
+            first, members = members[: len(members) // 2], members[len(members) // 2 :]
+            if self._run(first):
+                self._run(members)
+                return
+        self._try(members[0], [], error)
+
+    def _try(self, suspect: _Member, others: list[_Member], error: Exception) -> None:
+        reply = self._alone(suspect.case)
+        if reply["outcome"] != "accepted":
+            self._replies.answer(suspect.case, reply)
+            self._run(others)
+            return
+        if not self._run(others):
+            # An error that shows only in a batch is still a finding.
+            reply = {**errors.answer_for(error, may_refuse=False), "batched": True}
+        self._replies.answer(suspect.case, reply)

@@ -15,6 +15,8 @@ def array_literal(array: Array) -> str:
     dtype = source.dtype(short_name(array.dtype))
     if array.size == 0:
         return f"np.zeros({array.shape}, {dtype})"
+    if array.dtype.kind == "c" and np.isfinite(array).all():
+        return f"np.array({array.tolist()}, {dtype})"
     if array.dtype.kind == "c":
         parts = [array_literal(part) for part in (array.real, array.imag)]
         return f"np.stack([{', '.join(parts)}], -1).view({dtype})[..., 0]"
@@ -41,22 +43,26 @@ def _tolerance(case: Case, expected: Array) -> float:
     return min(_ROUNDING_STEPS * step, 2**-5) * float(sizes[np.isfinite(sizes)].max(initial=0))
 
 
+def _may_be_unreduced(name: str, expect: Expect) -> bool:
+    return name not in expect["types"] or bool(expect["types"][name]["spec"]["unreduced"])
+
+
 def result_checks(case: Case, expect: Expect) -> list[str]:
     lines = []
     for index, name in enumerate(case["results"]):
         if name in expect["types"] and release.FOLLOWS_TYPING_RULES:
             wanted = expect["types"][name]
-            spec = source.spec(wanted["spec"])
+            dtype, shape = source.dtype(wanted["dtype"]), source.literal(wanted["shape"])
+            fields = f"{dtype}, {shape}, {source.spec(wanted['spec'])}"
             lines += [
                 f"got = types[{index}]",
-                f"assert got.shape == {source.literal(wanted['shape'])}, got",
-                f"assert got.dtype == {source.dtype(wanted['dtype'])}, got",
-                f"assert got.sharding.spec == {spec}, got",
+                f"assert (got.dtype, got.shape, got.sharding.spec) == ({fields}), got",
             ]
         if name in expect["values"] and source.has_values(case):
             value = expect["values"][name]
             expected = decode(value, value["data"])
             tolerance = _tolerance(case, expected)
             extra = f", tolerance={tolerance:.3g}" if tolerance else ""
-            lines.append(f"check(results[{index}], {array_literal(expected)}{extra})")
+            check = "check_summands" if _may_be_unreduced(name, expect) else "check"
+            lines.append(f"{check}(results[{index}], {array_literal(expected)}{extra})")
     return lines

@@ -31,7 +31,7 @@ def _innermost(error: BaseException) -> TracebackType:
 def _is_deliberate(error: Exception) -> bool:
     if isinstance(error, jax.errors.JaxRuntimeError) or _OWN_FAULT.search(str(error)):
         return False
-    if isinstance(error, AssertionError):
+    if isinstance(error, AssertionError) or not str(error):
         return "acts as an assert" in str(error)
     entry = _innermost(error)
     was_raised = dis.opname[entry.tb_frame.f_code.co_code[entry.tb_lasti]] == "RAISE_VARARGS"
@@ -67,6 +67,6 @@ def answer_for(error: Exception, may_refuse: bool = True) -> Answer:
     entry = _innermost(error)
     code = entry.tb_frame.f_code
     place = f"{os.path.basename(code.co_filename)}:{entry.tb_lineno}"
-    # A bare assertion has only its function to tell it from others.
+    # An error without a message has only its function to tell it from others.
     named = message if str(error) else f"{message}in {code.co_name}"
     return {"outcome": "internal-error", "message": f"{named}\nraised in {code.co_name}, {place}"}

@@ -18,7 +18,9 @@ MODULES = ("importlib.util", "math", "re", "sys")
 __all__ = [
     "boxes",
     "check",
+    "check_summands",
     "collectives",
+    "compare",
     "devices",
     "largest_buffer",
     "part_of",
@@ -76,24 +78,31 @@ def put_summands(summands: list[Any], sharding: Any) -> Any:
     return jax.make_array_from_single_device_arrays(shape, sharding, buffers)
 
 
+def compare(device: int, got: Any, want: Any, tolerance: float) -> None:
+    assert got.shape == want.shape, f"device {device} holds {got.shape}, not {want.shape}"
+    assert got.dtype == want.dtype, f"device {device} holds {got.dtype}, not {want.dtype}"
+    with np.errstate(all="ignore"):
+        same = (got == want) | ((got != got) & (want != want))
+        if tolerance:
+            same |= np.abs(got - want) <= tolerance
+    assert np.all(same), f"device {device} holds\n{got}\nand not\n{want}"
+
+
 def check(result: Any, expected: Any, tolerance: float = 0) -> None:
     """Every device holds what the result's own sharding promises."""
-    assert (result.shape, result.dtype) == (expected.shape, expected.dtype), result.aval
+    for shard in result.addressable_shards:
+        compare(shard.device.id, np.asarray(shard.data), expected[shard.index], tolerance)
+
+
+def check_summands(result: Any, expected: Any, tolerance: float = 0) -> None:
+    """The same for a result that may be unreduced."""
     box, part = boxes(result.sharding, result.shape), part_of(result.sharding)
     buffers = {shard.device.id: np.asarray(shard.data) for shard in result.addressable_shards}
-    for device, got in buffers.items():
-        want = expected[(*(slice(*ends) for ends in box[device]), ...)]
-        assert got.shape == want.shape, f"device {device} holds {got.shape}, not {want.shape}"
-        if part:
-            others = {part[d]: buffers[d] for d in buffers if box[d] == box[device]}
-            got = np.sum(list((others | {part[device]: got}).values()), axis=0, dtype=got.dtype)
-        if want.dtype.kind in "iub":
-            np.testing.assert_array_equal(got, want, f"on device {device}")
-        else:
-            wide = np.complex128 if want.dtype.kind == "c" else np.float64
-            np.testing.assert_allclose(
-                got.astype(wide), want.astype(wide), 0, tolerance, err_msg=f"on device {device}"
-            )
+    for device, buffer in buffers.items():
+        summands = {part.get(d): buffers[d] for d in buffers if box[d] == box[device]}
+        summands[part.get(device)] = buffer
+        got = np.sum(list(summands.values()), axis=0, dtype=buffer.dtype)
+        compare(device, got, expected[tuple(slice(*ends) for ends in box[device])], tolerance)
 
 
 def pathways_reshard(tree: Any, to: Any, donate: bool) -> tuple[Any, list[list[int]]]:

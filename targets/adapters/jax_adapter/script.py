@@ -25,6 +25,17 @@ def _helpers_for(body: str) -> list[str]:
     return [texts[name] for name in sorted(texts)]
 
 
+def _imports(used: set[str]) -> list[str]:
+    """One line a module."""
+    statements = [statement for name, statement in release.IMPORTS.items() if name in used]
+    by_module: dict[str, list[str]] = {}
+    for statement in sorted(text for text in statements if text.startswith("from ")):
+        module, name = statement.split(" import ")
+        by_module.setdefault(module, []).append(name)
+    merged = [f"{module} import {', '.join(names)}" for module, names in by_module.items()]
+    return [*(text for text in statements if text.startswith("import ")), *merged]
+
+
 def _variables(case: Case) -> list[str]:
     if case["kind"] == "even_export":
         return []
@@ -88,7 +99,7 @@ def script(kind: Kind, case: Case, expect: Expect, start: Start) -> str:
         "",
         *_settings(case, start),
         "",
-        *(statement for name, statement in release.IMPORTS.items() if name in used),
+        *_imports(used),
         "",
         *setup,
         "",

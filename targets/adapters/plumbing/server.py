@@ -6,6 +6,7 @@ So a crash or a restart costs a fork and the start of a back end, but no import.
 import gc
 import json
 import os
+import re
 import resource
 import select
 import signal
@@ -19,7 +20,7 @@ from plumbing.messages import PROTOCOL, Answer, Ask, Case, Expect, Json, Start
 _CHUNK = 1 << 16
 # After a failed CHECK, Abseil takes longer to name the frames of the stack than all else in a
 # restart. The finding's stand-alone script still prints them.
-_ABORT_IS_COMING = b"*** Check failure stack trace: ***"
+_FATAL_LOG_LINE = re.compile(rb"^F\d{4} [\d:.]+ +\d+ \S+:\d+\] .*\n", re.MULTILINE)
 
 
 class Skip(Exception):
@@ -125,7 +126,7 @@ def _watch(worker: int, handover: int, errors: int) -> bytes:
         ):
             sys.stderr.buffer.write(text)
             sys.stderr.buffer.flush()
-            if _ABORT_IS_COMING in text:
+            if _FATAL_LOG_LINE.search(text):
                 os.kill(worker, signal.SIGABRT)
         elif text := os.read(handover, _CHUNK):
             last_request += text
