@@ -18,7 +18,7 @@ class Bench final : public Command {
                        "A repetition runs its case for about this long, and at least once");
     flags.add_target(options_.target, &options_.baseline);
     flags.add_at_least("--threads", options_.target.threads, 1,
-                       "The engine's threads; one a core by default");
+                       "Threads of the engine's cpu back end; one a core by default");
     flags.add("--allow-few-samples", options_.compare.allow_few_samples,
               "With --baseline: accept too few repetitions to show a regression");
     flags.add("--allow-missing", options_.compare.allow_missing,

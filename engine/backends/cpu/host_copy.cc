@@ -1,5 +1,6 @@
 #include "engine/backends/cpu/host_copy.h"
 
+#include <array>
 #include <vector>
 
 #include "engine/backends/cpu/copy_loops.h"
