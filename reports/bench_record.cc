@@ -52,6 +52,12 @@ ByName<std::string> read_context(const Node& node) {
   for (const char* key : kFacts) {
     if (const Node* fact = node.find(key)) context[key] = fact->text();
   }
+  for (const char* key : {"num_cpus", "ranks"}) {
+    // 2 and 2.0 are the same machine.
+    const auto count = context.find(key);
+    if (count == context.end()) continue;
+    if (const auto number = parse_real(count->second)) count->second = fmt::format("{}", *number);
+  }
   if (const Node* caches = node.find("caches")) {
     std::vector<std::string> sizes;
     for (const Node& cache : caches->list())

@@ -68,7 +68,8 @@ class Collector {
       collection.nights.push_back(report::read_night(path));
       return;
     }
-    if (read_file(path).find("\"benchmarks\":") != std::string::npos) {
+    // Google Benchmark's files may have any name, and may not be strict JSON.
+    if (read_file(path).find("\"findings\"") == std::string::npos) {
       collection.benches.push_back(read_bench_file(path));
     } else {
       add_run(path);
@@ -95,7 +96,7 @@ Collection collect(const CollectOptions& options) {
   Collector collector;
   Collection& collection = collector.collection;
   for (const std::string& source : options.sources) collector.add_source(source);
-  collection.runs = report::merge_runs(std::move(collection.runs));
+  collection.runs = report::merge_runs(collection.runs);
   if (!options.history.empty()) {
     if (collection.runs.empty() && collection.benches.empty()) {
       bad_input("--add-to-history needs the results of a run or of benchmarks");

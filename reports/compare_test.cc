@@ -17,7 +17,7 @@ using testing::HasSubstr;
 
 TEST(BenchFile, ReadsRepetitionsAggregatesErrorsAndBareNaN) {
   const BenchRecord bench =
-      parse_bench(R"({"context": {"num_cpus": 2, "PATH": "/bin"}, "benchmarks": [
+      parse_bench(R"({"context": {"num_cpus": 2.0, "PATH": "/bin"}, "benchmarks": [
     {"name": "a/8/iterations:5/manual_time", "real_time": 2, "time_unit": "us", "sent_bytes": 6.4e1},
     {"name": "a/8/iterations:5/manual_time", "real_time": 3, "time_unit": "ms", "rate": -Infinity},
     {"name": "a_cv", "run_name": "a/8/iterations:5/manual_time", "run_type": "aggregate",
@@ -27,7 +27,7 @@ TEST(BenchFile, ReadsRepetitionsAggregatesErrorsAndBareNaN) {
     {"name": "c", "error_occurred": true, "error_message": "wrong"},
     {"name": "d", "skipped": true, "skip_message": "no GPU"}]})",
                   "bench.json");
-  EXPECT_EQ(bench.context.size(), 1);
+  EXPECT_THAT(bench.context, ElementsAre(testing::Pair("num_cpus", "2")));
   ASSERT_EQ(bench.benchmarks.size(), 4);
   EXPECT_EQ(bench.benchmarks[0].name, "a/8");
   EXPECT_THAT(bench.benchmarks[0].seconds, ElementsAre(DoubleEq(2e-6), DoubleEq(3e-3)));
@@ -211,6 +211,11 @@ TEST(History, FailsOnlyWhileAStepIsNewAndNamesItsCommits) {
   EXPECT_EQ(report_after(20).exit_status, 0);
   EXPECT_THAT(report_after(20).for_terminal,
               testing::AllOf(HasSubstr("20 nights"), HasSubstr("c14..c15")));
+}
+
+TEST(History, KeepsDatesInUtc) {
+  EXPECT_EQ(make_night("c", "2027-01-01T02:00:00+05:30", {}, {}).date, "2026-12-31T20:30:00Z");
+  EXPECT_THROW(make_night("c", "01/02/2027", {}, {}), InputError);
 }
 
 TEST(History, KeepsMachinesApart) {

@@ -19,32 +19,27 @@ namespace shardcheck::report {
 namespace {
 
 constexpr std::string_view kNightSuffix = ".night.json";
-constexpr const char* kDateFormat = "%Y-%m-%dT%H:%M:%SZ";
 // A step needs two nights to show, so it fails a nightly run twice.
 constexpr size_t kRecentNights = 3;
 // The chance of a false step anywhere in a history.
 constexpr double kAlpha = 0.01;
 
-std::string date_text(const std::tm& time) {
+// In UTC, which sorts as text.
+std::string date_text(std::time_t seconds) {
+  std::tm time{};
   std::array<char, 32> text{};
-  std::strftime(text.data(), text.size(), kDateFormat, &time);
+  std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&seconds, &time));
   return text.data();
 }
 
-// In the one form that sorts as text.
 std::string normal_date(const std::string& date) {
-  for (const char* format : {kDateFormat, "%Y-%m-%d"}) {
+  for (const char* format : {"%Y-%m-%dT%H:%M:%S%z", "%Y-%m-%d %H:%M:%S %z", "%Y-%m-%d"}) {
     std::tm time{};
     const char* end = strptime(date.c_str(), format, &time);
-    if (end != nullptr && *end == '\0') return date_text(time);
+    const int64_t offset_seconds = time.tm_gmtoff;
+    if (end != nullptr && *end == '\0') return date_text(timegm(&time) - offset_seconds);
   }
-  bad_input("a date is written 2027-01-31 or 2027-01-31T02:00:00Z, not '{}'", date);
-}
-
-std::string now() {
-  const std::time_t seconds = std::time(nullptr);
-  std::tm time{};
-  return date_text(*gmtime_r(&seconds, &time));
+  bad_input("a date is written 2027-01-31 or 2027-01-31T02:00:00+01:00, not '{}'", date);
 }
 
 Night::Bench summary_of(const BenchRecord& record) {
@@ -104,7 +99,7 @@ void find_steps(Series& series, double min_effect, double alpha) {
 
 Night make_night(const std::string& commit, const std::string& date,
                  std::span<const BenchRecord> benches, std::span<const RunRecord> runs) {
-  Night night{date.empty() ? now() : normal_date(date), commit};
+  Night night{date.empty() ? date_text(std::time(nullptr)) : normal_date(date), commit};
   for (const BenchRecord& record : benches) {
     const std::string own_commit = record.fact("commit");
     if (night.commit.empty()) night.commit = own_commit;

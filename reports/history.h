@@ -34,7 +34,7 @@ struct Night {
   std::string day() const { return date.substr(0, date.find('T')); }
 };
 
-// `date` is a day, or a day and time in UTC; empty for now. Throws InputError.
+// `date` is a day, or a day and time with its offset; empty for now. Throws InputError.
 Night make_night(const std::string& commit, const std::string& date,
                  std::span<const BenchRecord> benches, std::span<const RunRecord> runs);
 // Adding the same results for the same commit and day again replaces them.

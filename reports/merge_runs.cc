@@ -32,6 +32,19 @@ void add_once(std::vector<std::string>& texts, const std::string& text) {
     texts.push_back(text);
 }
 
+// A shard of another run, such as one with other ops, may have the same seed and number.
+bool repeats(const RunRecord& a, const RunRecord& b) {
+  const auto same_finding = [](const Finding& x, const Finding& y) {
+    return x.signature == y.signature;
+  };
+  const auto same_op = [](const auto& x, const auto& y) { return x.first == y.first; };
+  return !a.shard.empty() && a.shard == b.shard && a.seed == b.seed &&
+         a.counts.total() == b.counts.total() &&
+         std::equal(a.ops.begin(), a.ops.end(), b.ops.begin(), b.ops.end(), same_op) &&
+         std::is_permutation(a.findings.begin(), a.findings.end(), b.findings.begin(),
+                             b.findings.end(), same_finding);
+}
+
 // The shards seen of each split run.
 class Shards {
  public:
@@ -87,11 +100,11 @@ void add_all(ByName<T>& to, const ByName<T>& from) {
   for (const auto& [name, value] : from) to[name] += value;
 }
 
-void add_run(RunRecord& merged, RunRecord& run) {
+void add_run(RunRecord& merged, const RunRecord& run) {
   merged.seconds += run.seconds;
   merged.counts += run.counts;
   merged.cases.insert(merged.cases.end(), run.cases.begin(), run.cases.end());
-  for (Finding& finding : run.findings) add_finding(merged.findings, std::move(finding));
+  for (const Finding& finding : run.findings) add_finding(merged.findings, finding);
   add_all(merged.kinds, run.kinds);
   add_all(merged.ops, run.ops);
   add_all(merged.rules, run.rules);
@@ -100,7 +113,7 @@ void add_run(RunRecord& merged, RunRecord& run) {
   for (const std::string& note : run.notes) add_once(merged.notes, note);
 }
 
-RunRecord merge_group(const std::vector<RunRecord*>& group) {
+RunRecord merge_group(const std::vector<const RunRecord*>& group) {
   const RunRecord& first = *group.front();
   RunRecord merged{.command = first.command,
                    .seed = first.seed,
@@ -109,10 +122,15 @@ RunRecord merge_group(const std::vector<RunRecord*>& group) {
   Shards shards;
   std::vector<std::string> seeds;
   std::vector<std::string> doubts;
-  for (RunRecord* run : group) {
+  for (auto at = group.begin(); at != group.end(); ++at) {
+    const RunRecord* run = *at;
     if (!shards.add(*run)) {
-      add_once(merged.notes, fmt::format("shard {} was given twice, and counts once", run->shard));
-      continue;
+      const bool is_repeat = std::any_of(
+          group.begin(), at, [&](const RunRecord* earlier) { return repeats(*earlier, *run); });
+      add_once(merged.notes,
+               fmt::format("shard {} was given twice, {}", run->shard,
+                           is_repeat ? "and counts once" : "with different results; both count"));
+      if (is_repeat) continue;
     }
     add_run(merged, *run);
     add_once(seeds, std::to_string(run->seed));
@@ -126,16 +144,16 @@ RunRecord merge_group(const std::vector<RunRecord*>& group) {
 
 }  // namespace
 
-std::vector<RunRecord> merge_runs(std::vector<RunRecord> runs) {
-  std::vector<std::vector<RunRecord*>> groups;
-  for (RunRecord& run : runs) {
+std::vector<RunRecord> merge_runs(const std::vector<RunRecord>& runs) {
+  std::vector<std::vector<const RunRecord*>> groups;
+  for (const RunRecord& run : runs) {
     auto group = std::find_if(groups.begin(), groups.end(),
                               [&](const auto& each) { return belong_together(*each[0], run); });
     if (group == groups.end()) group = groups.emplace(group);
     group->push_back(&run);
   }
   std::vector<RunRecord> merged;
-  for (const std::vector<RunRecord*>& group : groups) merged.push_back(merge_group(group));
+  for (const std::vector<const RunRecord*>& group : groups) merged.push_back(merge_group(group));
   return merged;
 }
 

@@ -154,6 +154,10 @@ TEST(Merge, JoinsFindingsBySignatureAndCountsARepeatedShardOnce) {
   EXPECT_EQ(merged[0].inconclusive, "");
 }
 
+TEST(Merge, KeepsARepeatedShardThatFoundSomethingElse) {
+  EXPECT_EQ(merge_runs({shard("1/1", 0), shard("1/1", 1)})[0].findings.size(), 1);
+}
+
 TEST(Merge, NeverHidesANewFindingBehindAKnownOne) {
   RunRecord known = shard("1/2", 1);
   known.findings[0].expected_because = "listed";
