@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <exception>
+#include <utility>
 
 #include "generators/features.h"
 #include "generators/generate.h"
@@ -209,12 +210,13 @@ std::optional<FindingBook::Filing> Campaign::look_into(int job, const Batch& bat
   return add_finding(job, *found, batch.is_shrunk);
 }
 
-FindingBook::Filing Campaign::add_finding(int job, const Diagnosis& found, bool is_from_corpus) {
-  const Finding finding = publish_finding(found, examiners_[job]->target(), options_);
+FindingBook::Filing Campaign::add_finding(int job, Diagnosis found, bool is_from_corpus) {
   if (!options_.corpus.empty() && !is_from_corpus) add_to_corpus(found, options_.corpus);
+  const Cause own_cause = std::exchange(found.cause, book_.widened(found));
+  const Finding finding = publish_finding(found, examiners_[job]->target(), options_);
   for (const Finding& absorbed : book_.add(found, finding)) withdraw_finding(absorbed, options_);
   steering_.observe(found.trial, /*is_shrunk=*/true);
-  if (console_ && printed_findings_++ < kMostFindingsPrinted)
+  if (console_ && found.cause == own_cause && printed_findings_++ < kMostFindingsPrinted)
     console_->print(finding_for_terminal(finding, use_colour()) + "\n");
   if (!options_.out.empty()) {
     RunRecord so_far = current_record();

@@ -54,7 +54,7 @@ class Campaign {
   void judge_batch(int job, const Batch& batch);
   std::optional<FindingBook::Filing> look_into(int job, const Batch& batch, size_t index,
                                                const Trial& failed);
-  FindingBook::Filing add_finding(int job, const Diagnosis& found, bool is_from_corpus);
+  FindingBook::Filing add_finding(int job, Diagnosis found, bool is_from_corpus);
   void describe_targets();
   void settle_expectations();
   RunRecord current_record() const;

@@ -38,12 +38,44 @@ std::vector<std::string> subjects(const std::vector<std::string>& features) {
   return names;
 }
 
+// The features beyond the ops, without those that another implies: "pad:sharded+interior" stands
+// for "pad:sharded" and "pad:interior" too.
+std::vector<std::string> traits(const Cause& cause) {
+  std::vector<std::string> implied;
+  for (const std::string& feature : cause.features) {
+    const size_t plus = feature.find('+');
+    if (plus == std::string::npos) continue;
+    implied.push_back(feature.substr(0, plus));
+    implied.push_back(feature.substr(0, feature.find(':') + 1) + feature.substr(plus + 1));
+  }
+  std::vector<std::string> kept = cause.features;
+  std::erase_if(kept, [&](const std::string& feature) {
+    return names_subject(feature) || std::count(implied.begin(), implied.end(), feature) > 0;
+  });
+  return kept;
+}
+
 }  // namespace
 
 bool Cause::covers(const Cause& other) const {
-  return fault == other.fault && key == other.key &&
+  // A wrong value that follows no pattern may follow one by chance.
+  const bool has_key = key == other.key || (key.empty() && fault == FaultClass::WrongValue);
+  return fault == other.fault && has_key &&
          std::includes(other.features.begin(), other.features.end(), features.begin(),
                        features.end());
+}
+
+std::optional<Cause> Cause::joined_with(const Cause& other) const {
+  const Cause symptom = of_any_sharding();
+  if (symptom != other.of_any_sharding()) return std::nullopt;
+  Cause common{fault, key};
+  std::set_intersection(features.begin(), features.end(), other.features.begin(),
+                        other.features.end(), std::back_inserter(common.features));
+  const size_t shared = traits(common).size();
+  const bool mostly_agree =
+      shared > 0 && 3 * shared >= 2 * std::min(traits(*this).size(), traits(other).size());
+  if (key.empty() && !mostly_agree) return std::nullopt;
+  return common;
 }
 
 bool Cause::explains(const Trial& failed) const {
@@ -58,15 +90,13 @@ Cause Cause::of_any_sharding() const {
 
 std::string Cause::signature() const {
   const std::vector<std::string> names = subjects(features);
-  std::vector<std::string> traits;
-  if (!key.empty()) traits.push_back(key);
-  for (const std::string& feature : features) {
-    if (names_subject(feature)) continue;
-    const bool names_only_op = names.size() == 1 && feature.starts_with(names[0] + ":");
-    traits.push_back(names_only_op ? after_colon(feature) : feature);
+  std::vector<std::string> marks = traits(*this);
+  for (std::string& mark : marks) {
+    if (names.size() == 1 && mark.starts_with(names[0] + ":")) mark = after_colon(mark);
   }
+  if (!key.empty()) marks.insert(marks.begin(), key);
   return fmt::format("{}{}{}{}{}", to_text(fault), names.empty() ? "" : " in ",
-                     fmt::join(names, "+"), traits.empty() ? "" : ": ", fmt::join(traits, ", "));
+                     fmt::join(names, "+"), marks.empty() ? "" : ": ", fmt::join(marks, ", "));
 }
 
 std::string Cause::slug() const {

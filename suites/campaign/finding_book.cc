@@ -75,6 +75,15 @@ std::optional<FindingBook::Filing> FindingBook::file_by_op(const Trial& failed) 
   return std::nullopt;
 }
 
+Cause FindingBook::widened(const Diagnosis& found) const {
+  Cause cause = found.cause;
+  for (const Entry& entry : entries_) {
+    if (!entry.finding.expected_because.empty() || entry.finding.labels != found.labels) continue;
+    cause = cause.joined_with(entry.cause).value_or(cause);
+  }
+  return cause;
+}
+
 std::vector<Finding> FindingBook::add(const Diagnosis& found, Finding finding) {
   const bool shows_alone = found.batch.size() < 2;
   std::vector<Finding> absorbed;

@@ -31,6 +31,8 @@ class FindingBook {
   // For a failure that there is no time to shrink: counts it under an unexpected finding with the
   // same symptom and one of its ops, which fails the run just as well.
   std::optional<Filing> file_by_op(const Trial& failed);
+  // The cause of a new diagnosis, widened to take in the unexpected findings that are like it.
+  Cause widened(const Diagnosis& found) const;
   // Adds a new cause. Gives the narrower findings that it absorbs.
   std::vector<Finding> add(const Diagnosis& found, Finding finding);
 

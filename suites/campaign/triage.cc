@@ -33,8 +33,9 @@ bool is_worse_than_baseline(Examiner& examiner, const Setting& setting, FaultCla
   return true;
 }
 
+// The pattern of wrong values changes as the ops after the faulty one go.
 bool is_same_symptom(const Fault& a, const Fault& b) {
-  return a.fault == b.fault && a.key == b.key;
+  return a.fault == b.fault && (a.key == b.key || a.fault == FaultClass::WrongValue);
 }
 
 // Takes the first step at or after `position` that keeps the symptom, and moves `position` to it.

@@ -67,7 +67,7 @@ std::string pattern(const std::vector<Mismatch>& wrong, const Array& expected) {
 
 }  // namespace
 
-std::string describe_wrong_values(const Evidence& evidence) {
+Fault wrong_values(Evidence evidence) {
   const Survey found = survey(evidence);
   const std::string how = pattern(found.wrong, evidence.expected);
   const int64_t count = std::ssize(found.wrong);
@@ -80,7 +80,13 @@ std::string describe_wrong_values(const Evidence& evidence) {
   text += how.empty() ? fmt::format("wrong, such as {}", found.first) : how;
   if (!is_every && evidence.devices.size() > 1)
     text += fmt::format(", on {} of {} devices", found.wrong_devices, evidence.devices.size());
-  return text;
+  // The mark of a reduction over devices that hold replicas. It survives shrinking.
+  const bool is_multiple = is_every && how.ends_with("the expected");
+  return {.fault = FaultClass::WrongValue,
+          .description = text,
+          .key = is_multiple ? "a multiple of the expected" : "",
+          .value = evidence.value,
+          .evidence = std::move(evidence)};
 }
 
 }  // namespace shardcheck::judging

@@ -55,13 +55,6 @@ std::vector<int64_t> wrong_elements(const Shard& shard, const Reference& referen
   return wrong;
 }
 
-Fault wrong_value(Evidence evidence, const std::string& description) {
-  return {.fault = FaultClass::WrongValue,
-          .description = description,
-          .value = evidence.value,
-          .evidence = std::move(evidence)};
-}
-
 Evidence compare_shards(const std::string& name, const std::vector<Shard>& shards,
                         const Reference& reference) {
   Evidence evidence{.value = name, .expected = reference.value};
@@ -97,8 +90,9 @@ std::optional<Fault> check_unreduced(const AnsweredValue& value, const Reference
     parts.push_back(assemble(shards, reference.value));
     const Reference replica{parts.back(), reference.bound};
     if (!all_right(shards, replica)) {
-      return wrong_value(compare_shards(value.name, shards, replica),
-                         "the replicas of one partial sum differ");
+      Fault fault = wrong_values(compare_shards(value.name, shards, replica));
+      fault.description = "the replicas of one partial sum differ";
+      return fault;
     }
   }
   PartialSumCheck sum = check_partial_sums(reference, parts);
@@ -106,8 +100,9 @@ std::optional<Fault> check_unreduced(const AnsweredValue& value, const Reference
   Evidence evidence{.value = value.name, .expected = reference.value};
   evidence.devices.push_back(
       {Shard{-1, whole_box(sum.total.shape()), sum.total}, std::move(sum.wrong)});
-  const std::string description = "added over the partial sums, " + describe_wrong_values(evidence);
-  return wrong_value(std::move(evidence), description);
+  Fault fault = wrong_values(std::move(evidence));
+  fault.description.insert(0, "added over the partial sums, ");
+  return fault;
 }
 
 }  // namespace
@@ -120,9 +115,7 @@ std::optional<Fault> check_elements(const AnsweredValue& value, const Reference&
   }
   if (has_parts) return check_unreduced(value, reference);
   if (all_right(value.shards, reference)) return std::nullopt;
-  Evidence evidence = compare_shards(value.name, value.shards, reference);
-  const std::string description = describe_wrong_values(evidence);
-  return wrong_value(std::move(evidence), description);
+  return wrong_values(compare_shards(value.name, value.shards, reference));
 }
 
 }  // namespace shardcheck::judging

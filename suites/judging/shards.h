@@ -23,7 +23,7 @@ std::optional<Fault> check_coverage(const AnsweredValue& value, const Dims& shap
 // have passed one of the checks above.
 std::optional<Fault> check_elements(const AnsweredValue& value, const Reference& reference);
 
-// "every value is twice the expected"
-std::string describe_wrong_values(const Evidence& evidence);
+// A fault described as, say, "every value is twice the expected".
+Fault wrong_values(Evidence evidence);
 
 }  // namespace shardcheck::judging
