@@ -2,9 +2,9 @@
 
     build/venv/bin/python ci/plain_jax.py [--seconds 60] [--jobs N] [--seed N]
 
-It runs the programs that the fuzzer would, one `jit` a case with default settings, and compares each
-result's shards as a test would. Cases are made before the clock starts, expected
-values cost nothing, and a crash costs only a fork, so the rate errs on the plain test's side.
+It runs the programs that the fuzzer would, one `jit` a case with default settings, and reads each
+result's shards as a test would. Cases are made before the clock starts, nothing is compared, and a
+crash costs only a fork, so the rate errs on the plain test's side.
 """
 
 import argparse
@@ -65,7 +65,7 @@ def run_plainly(case: Case) -> bool:
             results = jax.jit(defined["program"])(*defined["inputs"])
         for result in results:
             for shard in result.addressable_shards:
-                np.array_equal(shard.data, shard.data)
+                np.asarray(shard.data)
     except Exception:
         return False
     return True

@@ -1,6 +1,6 @@
 """Source that holds a script's results against the expected ones."""
 
-import jax.numpy as jnp
+import jax
 import numpy as np
 
 from jax_adapter import release, source
@@ -38,7 +38,7 @@ def _tolerance(case: Case, expected: Array) -> float:
     if expected.dtype.kind in "iub" or all(map(_is_whole, inputs)):
         return 0
     floats = [array for array in (*inputs, expected) if array.dtype.kind not in "iub"]
-    step = max(float(jnp.finfo(array.dtype).eps) for array in floats)
+    step = max(float(jax.dtypes.finfo(array.dtype).eps) for array in floats)
     sizes = np.abs(expected.astype(np.complex128))
     return min(_ROUNDING_STEPS * step, 2**-5) * float(sizes[np.isfinite(sizes)].max(initial=0))
 

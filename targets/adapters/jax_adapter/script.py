@@ -83,9 +83,10 @@ def script(kind: Kind, case: Case, expect: Expect, start: Start) -> str:
     lines = (
         _must_be_refused(lines) if expect["rejected"] else [*lines, "", *kind.checks(case, expect)]
     )
+    seconds = math.ceil(start["timeout_seconds"])
     setup = [
         "jax.config.update('jax_enable_x64', True)",
-        f"faulthandler.dump_traceback_later({math.ceil(start['timeout_seconds'])}, exit=True)  # a hang",
+        f"faulthandler.dump_traceback_later({seconds}, exit=True)  # a hang",
         *(["assert jax.default_backend() == 'gpu'"] if start["platform"] == "gpu" else []),
     ]
     body = "\n".join([*_variables(case), "", *lines, "print('no fault')"])
