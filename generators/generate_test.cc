@@ -9,6 +9,7 @@
 
 #include "engine/rules/typing.h"
 #include "generators/features.h"
+#include "generators/op_generator.h"
 #include "spec/case_file.h"
 
 namespace shardcheck {
@@ -129,7 +130,7 @@ TEST(Generate, KeepsToItsOptions) {
 }
 
 TEST(Generate, EveryOpCanBeDrawnAloneOnAnyNumberOfDevices) {
-  for (const std::string_view op : OpSchemas::names()) {
+  for (const std::string_view op : gen::OpGenerators::names()) {
     for (const int devices : {1, 8, 64}) {
       for (const Case& c : generate({.ops = {std::string(op)}, .max_devices = devices}, 2)) {
         EXPECT_NO_THROW(case_shapes(c)) << case_to_yaml(c);

@@ -155,6 +155,13 @@ int64_t dilated_size(int64_t size, int64_t dilation) {
   return (size - 1) * dilation + 1;
 }
 
+int64_t multiplied_size(int64_t size, int64_t count) {
+  if (size > kMaxElements / count) {
+    bad_input("{} parts of {} elements are past the limit of {}", count, size, kMaxElements);
+  }
+  return size * count;
+}
+
 Results one_result(DType dtype, Dims shape) {
   check_shape("the result's shape", shape);
   Results results;

@@ -57,6 +57,9 @@ Dims steps_param(const Op& op, std::string_view name, int rank);
 // The extent of `size` elements that lie `dilation` apart: 3 at 2 apart span 5.
 int64_t dilated_size(int64_t size, int64_t dilation);
 
+// The size of `count` parts of `size` elements each, checked against the limit.
+int64_t multiplied_size(int64_t size, int64_t count);
+
 // The one result of an op, checked against the limits.
 Results one_result(DType dtype, Dims shape);
 

@@ -134,7 +134,7 @@ const OpSchemas::Add kGather({"gather"}, {2,
                                           2,
                                           {{"dimension_numbers", ParamKind::GatherDims},
                                            {"slice_sizes", ParamKind::Ints},
-                                           {"mode", ParamKind::Choice, false, {"clip"}},
+                                           {"mode", ParamKind::Choice, true, {"clip"}},
                                            out_sharding_param()},
                                           gather});
 const OpSchemas::Add kScatter({"scatter"}, {3, 3, scatter_params(), scatter<Takes::Anything>});
