@@ -42,7 +42,9 @@ Packet packet_like(const std::vector<int64_t>& outline) {
   while (next != outline.end()) {
     const auto dtype = static_cast<DType>(*next++);
     const int64_t rank = *next++;
-    packet.arrays.emplace_back(dtype, Dims(next, next + rank));
+    const Dims shape(next, next + rank);
+    const int64_t bytes = element_count(shape) * byte_width(dtype);
+    packet.arrays.emplace_back(dtype, shape, std::shared_ptr<std::byte[]>(new std::byte[bytes]));
     next += rank;
   }
   return packet;

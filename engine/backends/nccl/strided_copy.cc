@@ -1,6 +1,8 @@
 #include "engine/backends/nccl/strided_copy.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <compare>
 #include <tuple>
 #include <utility>
@@ -99,7 +101,7 @@ int64_t alignment_of(uint64_t bits) {
   return static_cast<int64_t>(bits & -bits);
 }
 
-// As CopyBatch::source_spacing_bytes. The blocks of a staging buffer are evenly spaced.
+// 0 if it is not even. The blocks of a staging buffer are evenly spaced.
 uint32_t source_spacing(Copies copies, int64_t joined) {
   if (joined == 1) return 0;
   const auto spacing = static_cast<uint32_t>(address(copies[1]->from) - address(copies[0]->from));
@@ -111,31 +113,39 @@ uint32_t source_spacing(Copies copies, int64_t joined) {
   return spacing;
 }
 
+// Fills in `unit_offsets` where they serve.
+Lookup choose_lookup(CopyBatch& batch, int64_t unit_bytes, bool lines_are_aligned) {
+  const int64_t joined = batch.joined.value;
+  const int64_t units = kVectorBytes / unit_bytes;
+  if (joined > 1 && batch.source_spacing_bytes == 0) return Lookup::Listed;
+
+  const bool is_one_run = std::cmp_equal(batch.line_units, batch.run_units.value);
+  const bool rows_keep_step = lines_are_aligned && (joined % units == 0 || units % joined == 0);
+  const bool repeats = batch.run_units.value == 1 && (joined == 1 || rows_keep_step);
+  if (!is_one_run && !repeats) return Lookup::EvenlySpaced;
+  for (int64_t i = 0; i < units; ++i) {
+    batch.unit_offsets[i] =
+        is_one_run ? i * unit_bytes
+                   : i / joined * batch.row_stride_bytes + i % joined * batch.source_spacing_bytes;
+  }
+  return Lookup::AtOffsets;
+}
+
 template <class Unit>
-void run_batch(Backend& backend, const CopyBatch& batch, int64_t count) {
-  if (batch.joined.value == 1) {
-    backend.run(kernel_call(StridedCopyKernel<Unit, Sources::One>{batch}, count));
-  } else if (batch.source_spacing_bytes != 0) {
-    backend.run(kernel_call(StridedCopyKernel<Unit, Sources::EvenlySpaced>{batch}, count));
-  } else {
-    backend.run(kernel_call(StridedCopyKernel<Unit, Sources::Listed>{batch}, count));
+void run_batch(Backend& backend, const CopyBatch& batch, int64_t count, Lookup lookup) {
+  switch (lookup) {
+    case Lookup::AtOffsets:
+      return backend.run(kernel_call(StridedCopyKernel<Unit, Lookup::AtOffsets>{batch}, count));
+    case Lookup::EvenlySpaced:
+      return backend.run(kernel_call(StridedCopyKernel<Unit, Lookup::EvenlySpaced>{batch}, count));
+    case Lookup::Listed:
+      return backend.run(kernel_call(StridedCopyKernel<Unit, Lookup::Listed>{batch}, count));
   }
 }
 
-void run_batch(Backend& backend, const CopyBatch& batch, int64_t count, int64_t unit_bytes) {
-  switch (unit_bytes) {
-    case 1:
-      return run_batch<uint8_t>(backend, batch, count);
-    case 2:
-      return run_batch<uint16_t>(backend, batch, count);
-    case 4:
-      return run_batch<uint32_t>(backend, batch, count);
-    case 8:
-      return run_batch<uint64_t>(backend, batch, count);
-    default:
-      return run_batch<Vector>(backend, batch, count);
-  }
-}
+// By the base-2 logarithm of the unit's size.
+constexpr std::array kRunBatch{run_batch<uint8_t>, run_batch<uint16_t>, run_batch<uint32_t>,
+                               run_batch<uint64_t>, run_batch<Vector>};
 
 // The copies have one shape, and come in families of `members`.
 void run_families(Backend& backend, Copies copies, int64_t members) {
@@ -146,7 +156,7 @@ void run_families(Backend& backend, Copies copies, int64_t members) {
                   .source_spacing_bytes = source_spacing(copies, joined)};
   int64_t line_bytes = joined * shape.run_bytes;
   int depth = shape.rank - 1;
-  if (depth >= 0 && shape.to_stride_bytes[depth] == line_bytes) {
+  if (is_narrow(shape) && shape.to_stride_bytes[depth] == line_bytes) {
     batch.row_stride_bytes = shape.from_stride_bytes[depth];
     line_bytes *= shape.counts[depth--];
   }
@@ -176,7 +186,9 @@ void run_families(Backend& backend, Copies copies, int64_t members) {
   batch.bursts = Divisor(ceil_div(vectors, burst));
   batch.run_units = Divisor(shape.run_bytes / unit_bytes);
   batch.line_units = static_cast<int32_t>(line_bytes / unit_bytes);
-  run_batch(backend, batch, lines * batch.bursts.value * burst, unit_bytes);
+  const Lookup lookup = choose_lookup(batch, unit_bytes, most_skipped_bytes == 0);
+  const int64_t count = lines * batch.bursts.value * burst;
+  kRunBatch[std::countr_zero<uint64_t>(unit_bytes)](backend, batch, count, lookup);
 }
 
 }  // namespace

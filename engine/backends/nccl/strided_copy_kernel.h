@@ -59,43 +59,50 @@ struct CopyBatch {
   Divisor joined;  // copies that share a line
   int32_t line_units = 0;
   int32_t loop_count = 0;
-  uint32_t source_spacing_bytes = 0;  // between joined copies; 0 if it is not even
-  int64_t row_stride_bytes = 0;       // of the sources
-  Loop loops[kMaxRank];               // innermost first
+  uint32_t source_spacing_bytes = 0;     // between joined copies, where it is even
+  int64_t row_stride_bytes = 0;          // of the sources
+  Loop loops[kMaxRank];                  // innermost first
+  int64_t unit_offsets[sizeof(Vector)];  // in bytes, from a vector's first unit
   const std::byte* from[kCapacity];
   std::byte* to[kCapacity];
 };
 
-// Where a line's runs come from. Threads that read different entries of a table take turns, so the
-// table is the last resort.
-enum class Sources : uint8_t { One, EvenlySpaced, Listed };
+// How an index finds the units of its vector, from the cheapest way to the most general.
+enum class Lookup : uint8_t {
+  AtOffsets,     // that are the same for every vector
+  EvenlySpaced,  // by counting through runs, sources and rows
+  Listed,        // the same with a table of sources, whose entries a warp reads one at a time
+};
 
 // Unit divides every address, stride and run.
-template <class Unit, Sources kSources>
+template <class Unit, Lookup kLookup>
 struct StridedCopyKernel : CopyBatch {
   static constexpr int kUnits = sizeof(Vector) / sizeof(Unit);
-  static constexpr bool kJoins = kSources != Sources::One;
 
-  // Reads a line's units in order.
+  // Reads a line's units in order, up to the end of a vector.
   struct Reader {
     const CopyBatch& batch;
     uint32_t first;
     uint32_t member;
     uint32_t unit;
     int64_t row_offset;
+    int taken = 0;
 
-    SHARDCHECK_HD const std::byte* run() const {
-      if (kSources == Sources::Listed) return batch.from[first + member] + row_offset;
-      const uint64_t spacing = kJoins ? uint64_t{member} * batch.source_spacing_bytes : 0;
-      return batch.from[first] + row_offset + spacing;
+    SHARDCHECK_HD const std::byte* address() const {
+      const int64_t offset = row_offset + unit * sizeof(Unit);
+      if (kLookup == Lookup::Listed) return batch.from[first + member] + offset;
+      return batch.from[first] + offset + uint64_t{member} * batch.source_spacing_bytes;
     }
 
     SHARDCHECK_HD Unit next() {
-      const Unit value = reinterpret_cast<const Unit*>(run())[unit];
+      if (kLookup == Lookup::AtOffsets) {
+        return *reinterpret_cast<const Unit*>(address() + batch.unit_offsets[taken++]);
+      }
+      const Unit value = *reinterpret_cast<const Unit*>(address());
       const bool ends_run = ++unit == batch.run_units.value;
       if (ends_run) unit = 0;
       if (ends_run) ++member;
-      const bool ends_row = kJoins ? member == batch.joined.value : ends_run;
+      const bool ends_row = member == batch.joined.value;
       if (ends_row) member = 0;
       if (ends_row) row_offset += batch.row_stride_bytes;
       return value;
@@ -114,7 +121,7 @@ struct StridedCopyKernel : CopyBatch {
       from_offset += step * loops[depth].from_stride_bytes;
       to_offset += step * loops[depth].to_stride_bytes;
     }
-    const uint32_t first = kJoins ? rest * joined.value : rest * split.value + turn;
+    const uint32_t first = rest * joined.value * split.value + turn;
     write(reinterpret_cast<Unit*>(to[first] + to_offset), vector, first, from_offset);
   }
 
@@ -127,7 +134,7 @@ struct StridedCopyKernel : CopyBatch {
 
     auto row = static_cast<uint32_t>(begin);
     const uint32_t unit = run_units.take_digit(row);
-    const uint32_t member = kJoins ? joined.take_digit(row) : 0;
+    const uint32_t member = joined.take_digit(row);
     Reader reader{*this, first, member, unit, from_offset + row * row_stride_bytes};
 
     const int count = (end < line_units ? end : line_units) - begin;
@@ -154,10 +161,10 @@ struct StridedCopyKernel : CopyBatch {
   }
 };
 
-#define SHARDCHECK_COPY_KERNEL(Unit)                                 \
-  SHARDCHECK_KERNEL(StridedCopyKernel<Unit, Sources::One>);          \
-  SHARDCHECK_KERNEL(StridedCopyKernel<Unit, Sources::EvenlySpaced>); \
-  SHARDCHECK_KERNEL(StridedCopyKernel<Unit, Sources::Listed>)
+#define SHARDCHECK_COPY_KERNEL(Unit)                                \
+  SHARDCHECK_KERNEL(StridedCopyKernel<Unit, Lookup::AtOffsets>);    \
+  SHARDCHECK_KERNEL(StridedCopyKernel<Unit, Lookup::EvenlySpaced>); \
+  SHARDCHECK_KERNEL(StridedCopyKernel<Unit, Lookup::Listed>)
 
 SHARDCHECK_COPY_KERNEL(uint8_t);
 SHARDCHECK_COPY_KERNEL(uint16_t);

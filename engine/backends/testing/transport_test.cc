@@ -251,12 +251,13 @@ TEST(Copies, PackAndUnpackAnyRunAtAnyAlignment) {
   const auto pick = [&](std::initializer_list<int64_t> choices) {
     return choices.begin()[random() % choices.size()];
   };
-  for (int trial = 0; trial < 400; ++trial) {
+  for (int trial = 0; trial < 600; ++trial) {
     Columns shape{pick({1, 3}),           pick({0, 1, 5, 16, 71}),
-                  pick({1, 2, 3, 8}),     pick({1, 2, 3, 4, 8, 12, 16, 48, 520}),
+                  pick({1, 2, 3, 8, 32}), pick({1, 2, 3, 4, 8, 12, 16, 48, 521}),
                   pick({0, 0, 1, 4, 16}), trial % 2 == 0,
                   pick({-1, -1, 1}),      trial % 3 == 0};
     if (trial % 7 == 0 && shape.run_bytes < 16) shape.columns = 150;
+    if (shape.run_bytes > 16) shape.rows %= 8;
     check_copies(shape);
   }
 }
