@@ -33,6 +33,15 @@ PartitionSpec fitted(const Mesh& mesh, const Dims& shape, const PartitionSpec& w
   return spec;
 }
 
+// Each axis gives way to the next of the mesh, so that the same dimensions are sharded otherwise.
+PartitionSpec with_axes_rotated(const Mesh& mesh, PartitionSpec spec) {
+  for (Axes& axes : spec.dims) {
+    for (std::string& name : axes)
+      name = mesh.axes()[(*mesh.find_axis(name) + 1) % mesh.axes().size()].name;
+  }
+  return spec;
+}
+
 }  // namespace
 
 std::string input_name(size_t position) {
@@ -108,7 +117,8 @@ void Draft::add_operand(DType dtype, const Dims& shape, PartitionSpec spec) {
       return;
     }
   }
-  if (style.careless && random.percent(15)) return add_unplaced(dtype, shape);
+  if (style.careless && random.percent(spec.unreduced.empty() ? 12 : 30))
+    return add_unplaced(dtype, shape);
   const Typed& input = add_input(place_operand(dtype, shape, spec));
   readable_.push_back(&input);
   op.in.push_back(input.first);
@@ -131,7 +141,9 @@ ArrayType Draft::place_operand(DType dtype, const Dims& shape, const PartitionSp
   if (style.replicated) return replicated_type(dtype, shape, on);
   PartitionSpec spec = fitted(on, shape, wanted);
   if (style.careless && random.percent(55)) {
-    if (random.percent(40)) {
+    if (names_axes(spec) && random.percent(40)) {
+      spec = fitted(on, shape, with_axes_rotated(on, spec));
+    } else if (random.percent(30)) {
       spec = draw_spec(random, on, shape);
     } else if (!shape.empty() && random.percent(50)) {
       spec.dims[random.below(shape.size())].clear();
@@ -165,7 +177,7 @@ bool Draft::wants_out_sharding(int chance) {
 
 PartitionSpec Draft::draw_out_sharding(const Dims& shape, const Mesh& on) {
   PartitionSpec spec = draw_spec(random, on, shape, {.auto_axes = false});
-  if (style.careless && random.percent(50)) {
+  if (style.careless && random.percent(30)) {
     spoil_spec(random, on, true, spec);
   } else if (random.percent(15)) {
     while (!spec.dims.empty() && spec.dims.back().empty()) spec.dims.pop_back();
@@ -175,8 +187,10 @@ PartitionSpec Draft::draw_out_sharding(const Dims& shape, const Mesh& on) {
 
 void Draft::set_out_sharding(const Dims& shape, const Axes& unreduced) {
   PartitionSpec spec = draw_out_sharding(shape, mesh());
+  const bool strays = style.careless && random.percent(45);
   for (const MeshAxis& axis : mesh().axes()) {
-    if (!contains(unreduced, axis.name) || contains(spec.unreduced, axis.name)) continue;
+    const bool is_wanted = contains(unreduced, axis.name) != (strays && random.percent(50));
+    if (!is_wanted || contains(spec.unreduced, axis.name)) continue;
     if (axis.type != AxisType::Explicit && !style.careless) continue;
     for (Axes& axes : spec.dims) std::erase(axes, axis.name);
     spec.unreduced.push_back(axis.name);

@@ -38,26 +38,25 @@ void spoil_list(Random& random, const MeshAxis& axis, std::vector<AxisRef>& list
   } else if (random.percent(35)) {
     list.push_back({axis.name, SubAxis{random.between(0, 3), random.between(1, axis.size)}});
   } else if (random.percent(50)) {
-    const std::vector<AxisRef> parts = draw_parts(random, axis);
-    list.insert(list.end(), parts.begin(), parts.end());
+    list.insert(list.end(), {{axis.name, SubAxis{1, 2}}, {axis.name, SubAxis{2, axis.size / 2}}});
   } else {
     list.insert(list.begin(), {axis.name});
   }
 }
 
 void spoil_sharding(Random& random, const Mesh& mesh, Sharding& sharding) {
-  if (random.percent(40)) sharding = {.dims = std::vector<DimSharding>(sharding.dims.size())};
+  if (random.percent(60)) sharding = {.dims = std::vector<DimSharding>(sharding.dims.size())};
   const MeshAxis& axis = random.pick(mesh.axes());
   if (sharding.dims.empty() || random.percent(10)) {
     sharding.dims.emplace_back();
   } else if (random.percent(10)) {
     sharding.dims[random.below(sharding.dims.size())] = {.priority = 1};
+  } else if (random.percent(15)) {
+    sharding.replicated = {{mesh.axes().back().name}, {mesh.axes().front().name}};
   } else if (random.percent(50)) {
     spoil_list(random, axis, sharding.dims[random.below(sharding.dims.size())].axes);
   } else {
-    std::vector<AxisRef>& list = random.percent(60) ? sharding.replicated : sharding.unreduced;
-    spoil_list(random, axis, list);
-    if (random.percent(40)) list.push_back({mesh.axes().front().name});
+    spoil_list(random, axis, random.percent(60) ? sharding.replicated : sharding.unreduced);
   }
 }
 

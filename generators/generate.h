@@ -40,6 +40,7 @@ void draw_missing_values(Case& c, uint64_t seed, DataMode mode = DataMode::Exact
 // Offers `take` cases that are one step smaller, boldest first, until it returns true; returns
 // whether it did. Steps take mesh, shapes, shardings, parameters, program and values down together.
 // Each is well formed, has all its values and no `expect`, and no chain of steps is endless.
+// The rules accept each if they accept `c`, and otherwise refuse it under the same label.
 bool offer_smaller(const Case& c, const std::function<bool(const Case&)>& take);
 
 // Offers every case of a small scope, in a fixed order, until `take` returns true.

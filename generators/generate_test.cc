@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <set>
+#include <unordered_set>
 
 #include "engine/rules/typing.h"
 #include "generators/features.h"
@@ -34,8 +34,8 @@ const std::vector<Case>& sample() {
 
 // What a long run reaches.
 struct Reach {
-  std::set<std::string> features;
-  std::set<std::string> labels;
+  std::unordered_set<std::string> features;
+  std::unordered_set<std::string> labels;
 };
 
 const Reach& long_run() {
@@ -55,7 +55,8 @@ const Reach& long_run() {
 }
 
 template <class Names>
-std::vector<std::string> missing(const Names& wanted, const std::set<std::string>& reached) {
+std::vector<std::string> missing(const Names& wanted,
+                                 const std::unordered_set<std::string>& reached) {
   std::vector<std::string> absent;
   for (const auto& name : wanted) {
     if (!reached.contains(std::string(name))) absent.emplace_back(name);
@@ -178,7 +179,7 @@ TEST(Enumerate, OffersEachReshardOfTheScopeOnce) {
 }
 
 TEST(Enumerate, CoversEveryOpAndKindAndPairsOfTraits) {
-  std::set<std::string> reached;
+  std::unordered_set<std::string> reached;
   bool pads_inside_and_cuts = false;
   int count = 0;
   enumerate_small_cases({.auto_axes = false}, [&](const Case& c) {

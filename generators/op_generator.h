@@ -62,6 +62,13 @@ struct Refit {
   const Dims& result;  // the shape that later ops would like
 };
 
+// The same op on transposed arrays. Each list is a permutation, as `transpose` takes it.
+struct Reordering {
+  Op op;
+  DimsList operands;
+  Dims result;
+};
+
 void link_by_position(const Site& site, Links& links);
 // For an op that removes some dimensions of its operand.
 void link_remaining(const Site& site, const Dims& removed, Links& links);
@@ -90,6 +97,7 @@ struct OpGenerator {
   // Changes the shapes of operands that follow from the others and from the parameters.
   void (*require)(const Op& op, std::span<Shaped> operands) = nullptr;
   std::vector<Op> (*simpler)(const Site& site) = nullptr;
+  Reordering (*reordered)(const Site& site) = nullptr;
 };
 
 using OpGenerators = Registry<OpGenerator>;

@@ -13,6 +13,12 @@ bool has_fit_results(const Draft& draft) {
   return count <= kMaxResultElements && (count > 0 || draft.style.empty_arrays);
 }
 
+// The rules that every op is under are far the easiest to break, and would crowd out the others.
+bool is_particular(std::string_view rule) {
+  return !rule.starts_with("layout.") && !rule.starts_with("out_sharding.") &&
+         rule != "program.C1" && rule != "unreduced.C1";
+}
+
 int draw_op_count(Random& random, int max_ops) {
   if (max_ops > 5 && random.percent(6)) return random.between(5, max_ops);
   return std::min(random.pick({1, 1, 2, 2, 2, 2, 3, 3, 3, 4}), max_ops);
@@ -63,9 +69,8 @@ bool ProgramSource::has_new_trait(const Draft& draft, Candidate& candidate) {
   return (traits & ~std::exchange(candidate.traits_drawn, candidate.traits_drawn | traits)) != 0;
 }
 
-bool ProgramSource::append_accepted(Draft& draft, const DraftStyle& style) {
+bool ProgramSource::append_accepted(Draft& draft, const DraftStyle& style, Candidate& candidate) {
   constexpr int kAttempts = 24;
-  Candidate& candidate = deal(draft);
   for (int attempt = 0;; ++attempt) {
     draft.style = style;
     // What the rules accept of a careless draft lies just inside their boundary.
@@ -82,18 +87,32 @@ bool ProgramSource::append_accepted(Draft& draft, const DraftStyle& style) {
   }
 }
 
+ProgramSource::Candidate* ProgramSource::find_candidate(std::string_view name) {
+  const auto found =
+      std::find_if(candidates_.begin(), candidates_.end(),
+                   [&](const Candidate& candidate) { return candidate.name == name; });
+  return found == candidates_.end() ? nullptr : &*found;
+}
+
 void ProgramSource::append_near_miss(Draft& draft, const DraftStyle& style) {
-  for (int attempt = 0; attempt < 12; ++attempt) {
+  // Some rules are about operands on another mesh, or about undoing a cast.
+  Candidate* cast = find_candidate("mesh_cast");
+  const bool has_room = std::ssize(draft.program().program) + 2 <= options_.max_ops;
+  const bool after_cast = cast != nullptr && has_room && random_.percent(15);
+  if (after_cast && !append_accepted(draft, style, *cast)) return;
+  for (int attempt = 0; attempt < 20; ++attempt) {
     draft.style = style;
     draft.style.careless = true;
-    draft.style.fresh = random_.percent(50);
-    const std::optional<Refusal> refusal = draft.append(random_.pick(candidates_).name);
+    draft.style.fresh = !after_cast && random_.percent(50);
+    const Candidate& candidate =
+        after_cast && random_.percent(20) ? *cast : candidates_[random_.pick(deck_)];
+    const std::optional<Refusal> refusal = draft.append(candidate.name);
     if (refusal && element_count(draft.latest()->shape) <= kMaxResultElements) {
-      if (!contains(refusals_drawn_, refusal->rule)) {
+      if (is_particular(refusal->rule) && !contains(refusals_drawn_, refusal->rule)) {
         refusals_drawn_.push_back(refusal->rule);
         return;
       }
-      if (random_.percent(30)) return;
+      if (random_.percent(10)) return;
     }
     draft.undo();
   }
@@ -115,7 +134,7 @@ void ProgramSource::choose_results(ProgramCase& program) {
 Case ProgramSource::next() {
   Draft draft(random_, mesh_);
   const DraftStyle style{.empty_arrays = random_.percent(2)};
-  const bool near_miss = options_.near_misses && random_.percent(8);
+  const bool near_miss = options_.near_misses && random_.percent(10);
   const int op_count =
       near_miss && random_.percent(60) ? 1 : draw_op_count(random_, options_.max_ops);
   bool accepted = true;

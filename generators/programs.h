@@ -22,7 +22,9 @@ class ProgramSource {
   Case next();
 
   // Appends an op that the rules accept, unless none can be found. Returns whether they do.
-  bool append_accepted(Draft& draft, const DraftStyle& style);
+  bool append_accepted(Draft& draft, const DraftStyle& style) {
+    return append_accepted(draft, style, deal(draft));
+  }
 
  private:
   struct Candidate {
@@ -32,6 +34,8 @@ class ProgramSource {
   };
 
   Candidate& deal(const Draft& draft);
+  bool append_accepted(Draft& draft, const DraftStyle& style, Candidate& candidate);
+  Candidate* find_candidate(std::string_view name);
   bool has_new_trait(const Draft& draft, Candidate& candidate);
   void append_near_miss(Draft& draft, const DraftStyle& style);
   void choose_results(ProgramCase& program);

@@ -7,7 +7,11 @@ namespace {
 
 using Layouts = std::vector<std::string>;  // lhs, rhs, out
 
-std::string spatial_letters(size_t count) { return std::string("DHW").substr(3 - count); }
+// W, HW, DHW, and on for the ranks that only case files have.
+std::string spatial_letters(size_t count) {
+  constexpr std::string_view kLetters = "PQRSTUVDHW";
+  return std::string(kLetters.substr(kLetters.size() - count));
+}
 
 std::string shuffled(Random& random, const std::string& layout) {
   std::string result;
@@ -100,7 +104,9 @@ ConvDims dims_of(const Site& site) {
 void link_convolution(const Site& site, Links& links) {
   const ConvDims dims = dims_of(site);
   links.join(site.in(0), dims.lhs_batch, site.out(), dims.out_batch);
-  links.join(site.in(0), dims.lhs_feature, site.in(1), dims.rhs_in_feature);
+  // Groups pair slices of the input with slices of the output features.
+  const int64_t paired = dims.feature_groups > 1 ? dims.rhs_out_feature : dims.rhs_in_feature;
+  links.join(site.in(0), dims.lhs_feature, site.in(1), paired);
   links.join(site.in(1), dims.rhs_out_feature, site.out(), dims.out_feature);
   for (size_t i = 0; i < dims.window.size(); ++i) {
     links.join(site.in(0), dims.lhs_spatial[i], site.out(), dims.out_spatial[i]);
@@ -139,7 +145,7 @@ void describe_convolution(const Site& site, Traits& traits) {
 // Only a spatial dimension can go. The others take the letters that their number calls for.
 void drop_convolution_dim(Op& op, const DroppedDims& dropped) {
   Layouts layouts = op.params.get<Layouts>("dimension_numbers");
-  if (dropped.operands[1] == DroppedDims::kNone || layouts[1].size() > 5) return;
+  if (dropped.operands[1] == DroppedDims::kNone) return;
   const char gone = layouts[1][dropped.operands[1]];
   std::string spatial = layouts[1];
   std::erase_if(spatial, [](char letter) { return letter == 'I' || letter == 'O'; });
@@ -158,6 +164,19 @@ void drop_convolution_dim(Op& op, const DroppedDims& dropped) {
   op.params.set("dimension_numbers", std::move(layouts));
 }
 
+// Fewer features or a smaller batch make fewer groups.
+void refit_groups(Op& op, const Refit& refit) {
+  const Dims& lhs = refit.operands[0].shape;
+  const Dims& rhs = refit.operands[1].shape;
+  const ConvDims dims = conv_dims(op, lhs, rhs);
+  const auto fit = [&](std::string_view param, int64_t groups, int64_t size) {
+    if (groups > 1)
+      op.params.set(param, std::gcd(groups, std::gcd(size, rhs[dims.rhs_out_feature])));
+  };
+  fit("feature_group_count", dims.feature_groups, lhs[dims.lhs_feature]);
+  fit("batch_group_count", dims.batch_groups, lhs[dims.lhs_batch]);
+}
+
 // The kernel takes the features of one group.
 void resize_kernel(const Op& op, std::span<Shaped> operands) {
   const ConvDims dims = conv_dims(op, operands[0].shape, operands[1].shape);
@@ -167,11 +186,26 @@ void resize_kernel(const Op& op, std::span<Shaped> operands) {
 }
 
 std::vector<Op> simpler_convolution(const Site& site) {
-  std::vector<Op> ops = with_plainer_padding(*site.op, dims_of(site).window);
-  Layouts layouts = site.params().get<Layouts>("dimension_numbers");
-  layouts[2] = layouts[0];
-  ops.emplace_back(*site.op).params.set("dimension_numbers", std::move(layouts));
-  return ops;
+  return with_plainer_padding(*site.op, dims_of(site).window);
+}
+
+// NWC, WIO and NWC.
+Reordering in_usual_layouts(const Site& site) {
+  const ConvDims dims = dims_of(site);
+  const auto framed = [](int64_t batch, Dims spatial, int64_t feature) {
+    spatial.insert(spatial.begin(), batch);
+    spatial.push_back(feature);
+    return spatial;
+  };
+  Dims kernel = dims.rhs_spatial;
+  kernel.insert(kernel.end(), {dims.rhs_in_feature, dims.rhs_out_feature});
+  Reordering usual{*site.op,
+                   {framed(dims.lhs_batch, dims.lhs_spatial, dims.lhs_feature), kernel},
+                   framed(dims.out_batch, dims.out_spatial, dims.out_feature)};
+  const std::string spatial = spatial_letters(dims.window.size());
+  usual.op.params.set("dimension_numbers",
+                      Layouts{"N" + spatial + "C", spatial + "IO", "N" + spatial + "C"});
+  return usual;
 }
 
 std::vector<std::string_view> convolution_dim_traits() {
@@ -193,8 +227,10 @@ const OpGenerators::Add kConvolution(
      .tunable = {"feature_group_count", "batch_group_count", "lhs_dilation", "rhs_dilation",
                  "window_strides", "padding"},
      .drop_dim = drop_convolution_dim,
+     .refit = refit_groups,
      .require = resize_kernel,
-     .simpler = simpler_convolution});
+     .simpler = simpler_convolution,
+     .reordered = in_usual_layouts});
 
 }  // namespace
 }  // namespace shardcheck::gen

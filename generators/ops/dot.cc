@@ -17,8 +17,10 @@ void draw_free_dims(Draft& draft, const ArrayType& x, const Dims& free, ArrayTyp
 
 Dims result_shape(const DotDims& dims, const Dims& lhs, const Dims& rhs) {
   Dims shape = sizes_at(lhs, dims.lhs_batch);
-  for (const int64_t dim : other_dims(lhs.size(), dims.lhs_batch, dims.lhs_contracting)) shape.push_back(lhs[dim]);
-  for (const int64_t dim : other_dims(rhs.size(), dims.rhs_batch, dims.rhs_contracting)) shape.push_back(rhs[dim]);
+  for (const int64_t dim : other_dims(lhs.size(), dims.lhs_batch, dims.lhs_contracting))
+    shape.push_back(lhs[dim]);
+  for (const int64_t dim : other_dims(rhs.size(), dims.rhs_batch, dims.rhs_contracting))
+    shape.push_back(rhs[dim]);
   return shape;
 }
 
@@ -26,7 +28,8 @@ void draw_dot(Draft& draft) {
   Random& random = draft.random;
   const ArrayType& x = draft.add_subject({DTypes::Numeric, 1, 4});
   const int contracting = std::min(random.pick({1, 1, 1, 1, 1, 2, 2, 0}), x.rank());
-  const int paired = std::min(contracting + random.pick({0, 0, 0, 1, 1, 2}), x.rank());
+  const int batch = draft.style.careless ? random.below(3) : random.pick({0, 0, 0, 1, 1, 2});
+  const int paired = std::min(contracting + batch, x.rank());
   const int free_count = x.rank() - paired > 2 ? random.pick({1, 0}) : random.pick({1, 1, 1, 0, 2});
   const Dims x_order = random.permutation(x.rank());
   const Dims y_order = random.permutation(paired + free_count);
@@ -54,7 +57,8 @@ void draw_dot(Draft& draft) {
   draft.op.params.set("dimension_numbers", dims);
   // A contraction that is sharded on both sides must say where its sum goes.
   if (!draft.wants_out_sharding(summed.empty() ? 25 : 100)) return;
-  const Dims shape = swapped ? result_shape(dims, y.shape, x.shape) : result_shape(dims, x.shape, y.shape);
+  const Dims shape =
+      swapped ? result_shape(dims, y.shape, x.shape) : result_shape(dims, x.shape, y.shape);
   draft.set_out_sharding(shape, random.percent(40) ? summed : Axes{});
 }
 
@@ -72,8 +76,10 @@ void link_dot(const Site& site, Links& links) {
     links.join(lhs, dims.lhs_batch[next], site.out(), next);
     links.join(rhs, dims.rhs_batch[next], site.out(), next);
   }
-  for (const int64_t dim : other_dims(lhs.rank(), dims.lhs_batch, dims.lhs_contracting)) links.join(lhs, dim, site.out(), next++);
-  for (const int64_t dim : other_dims(rhs.rank(), dims.rhs_batch, dims.rhs_contracting)) links.join(rhs, dim, site.out(), next++);
+  for (const int64_t dim : other_dims(lhs.rank(), dims.lhs_batch, dims.lhs_contracting))
+    links.join(lhs, dim, site.out(), next++);
+  for (const int64_t dim : other_dims(rhs.rank(), dims.rhs_batch, dims.rhs_contracting))
+    links.join(rhs, dim, site.out(), next++);
 }
 
 Growth dot_growth(const Site& site) {
@@ -102,9 +108,14 @@ void drop_dot_dim(Op& op, const DroppedDims& dropped) {
   op.params.set("dimension_numbers", std::move(dims));
 }
 
-const OpGenerators::Add kDot({"dot_general"}, {.draw = draw_dot, .weight = 6, .link = link_dot, .growth = dot_growth,
-    .traits = {"two-contractions"}, .dim_traits = {"contracting", "batch"}, .describe = describe_dot,
-    .drop_dim = drop_dot_dim});
+const OpGenerators::Add kDot({"dot_general"}, {.draw = draw_dot,
+                                               .weight = 6,
+                                               .link = link_dot,
+                                               .growth = dot_growth,
+                                               .traits = {"two-contractions"},
+                                               .dim_traits = {"contracting", "batch"},
+                                               .describe = describe_dot,
+                                               .drop_dim = drop_dot_dim});
 
 }  // namespace
 }  // namespace shardcheck::gen

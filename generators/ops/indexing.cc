@@ -18,20 +18,26 @@ struct Indexing {
 // the op has an out_sharding.
 void draw_operand_roles(Draft& draft, const ArrayType& x, Indexing& plan) {
   Random& random = draft.random;
-  const int64_t surely = plan.needs_out_sharding ? random.below(x.rank()) : draw_whole_dim(draft, x);
+  const int64_t surely =
+      plan.needs_out_sharding ? random.below(x.rank()) : draw_whole_dim(draft, x);
   if (!x.spec.dims[surely].empty() && !draft.style.careless) plan.needs_out_sharding = true;
   plan.slice_sizes = x.shape;
   for (int dim = 0; dim < x.rank(); ++dim) {
-    const bool may_cut = plan.needs_out_sharding || draft.style.careless || x.spec.dims[dim].empty();
+    const bool may_cut =
+        plan.needs_out_sharding || draft.style.careless || x.spec.dims[dim].empty();
     int64_t& size = plan.slice_sizes[dim];
-    if (dim == surely || (may_cut && random.percent(25))) {
+    // A careless op mostly batches its sharded dimensions, on which its operands must agree.
+    const bool batches =
+        dim != surely && size > 0 &&
+        random.percent(draft.style.careless && !x.spec.dims[dim].empty() ? 60 : 20);
+    if (batches) {
+      plan.dims.operand_batching.push_back(dim);
+      size = 1;
+    } else if (dim == surely || (may_cut && random.percent(30))) {
       plan.dims.index_map.push_back(dim);
       const bool collapsed = size > 0 && random.percent(60);
       size = collapsed ? 1 : draw_extent(draft, std::min<int64_t>(size, 4), 1);
       if (collapsed) plan.dims.collapsed.push_back(dim);
-    } else if (size > 0 && random.percent(22)) {
-      plan.dims.operand_batching.push_back(dim);
-      size = 1;
     } else if (may_cut && random.percent(15)) {
       size = draw_extent(draft, size, 1);
     }
@@ -40,7 +46,9 @@ void draw_operand_roles(Draft& draft, const ArrayType& x, Indexing& plan) {
 }
 
 // How many windows fit side by side in an indexed dimension.
-int64_t slot_count(int64_t size, int64_t slice_size) { return std::max<int64_t>(size / std::max<int64_t>(slice_size, 1), 1); }
+int64_t slot_count(int64_t size, int64_t slice_size) {
+  return std::max<int64_t>(size / std::max<int64_t>(slice_size, 1), 1);
+}
 
 void draw_indices_type(Draft& draft, const ArrayType& x, Indexing& plan) {
   Random& random = draft.random;
@@ -49,7 +57,8 @@ void draw_indices_type(Draft& draft, const ArrayType& x, Indexing& plan) {
   int64_t room = 24;
   if (draft.op.name == "scatter") {
     room = 1;
-    for (const int64_t dim : plan.dims.index_map) room *= slot_count(x.shape[dim], plan.slice_sizes[dim]);
+    for (const int64_t dim : plan.dims.index_map)
+      room *= slot_count(x.shape[dim], plan.slice_sizes[dim]);
   }
   ArrayType& indices = plan.indices = replicated_type(draw_index_dtype(random), Dims(rank));
   const Dims order = random.permutation(rank);
@@ -63,7 +72,8 @@ void draw_indices_type(Draft& draft, const ArrayType& x, Indexing& plan) {
     indices.shape[order[i]] = x.shape[plan.dims.operand_batching[i]];
     indices.spec.dims[order[i]] = x.spec.dims[plan.dims.operand_batching[i]];
   }
-  if (plan.needs_out_sharding || random.percent(30)) add_axes(random, x.mesh, indices.shape, {}, 60, indices.spec);
+  if (plan.needs_out_sharding || random.percent(30))
+    add_axes(random, x.mesh, indices.shape, {}, 60, indices.spec);
 }
 
 Indexing draw_indexing(Draft& draft, const ArrayType& x) {
@@ -107,7 +117,9 @@ void draw_scatter(Draft& draft) {
 
 bool is_gather(const Site& site) { return site.operands.size() == 2; }
 const Value& slices_of(const Site& site) { return is_gather(site) ? site.out() : site.in(2); }
-IndexRoles roles_of(const Site& site) { return index_roles(*site.op, site.in().shape(), slices_of(site).shape()); }
+IndexRoles roles_of(const Site& site) {
+  return index_roles(*site.op, site.in().shape(), slices_of(site).shape());
+}
 
 // Deals each index vector a slot of its own, as far as they go, since the winner of an overlap is
 // unspecified.
@@ -145,7 +157,8 @@ void draw_index_vectors(Random& random, const Site& site, size_t, Array& indices
     const int64_t dim = index_map[i % index_map.size()];
     const int64_t last = site.in().size(dim) - roles.operand[dim].slice_size;
     const int64_t start = draw_start(random, last, indices.dtype(), true);
-    indices.set_integer(i, strays ? start : std::clamp<int64_t>(start, 0, std::max<int64_t>(last, 0)));
+    indices.set_integer(i,
+                        strays ? start : std::clamp<int64_t>(start, 0, std::max<int64_t>(last, 0)));
   }
 }
 
@@ -157,7 +170,8 @@ void link_indexing(const Site& site, Links& links) {
     if (role.window_dim >= 0) links.join(site.in(), dim, slices_of(site), role.window_dim);
     if (role.batching_dim >= 0) links.join(site.in(), dim, indices, role.batching_dim);
   }
-  for (size_t dim = 0; dim < roles.batch_dims.size(); ++dim) links.join(indices, dim, slices_of(site), roles.batch_dims[dim]);
+  for (size_t dim = 0; dim < roles.batch_dims.size(); ++dim)
+    links.join(indices, dim, slices_of(site), roles.batch_dims[dim]);
   if (!is_gather(site)) links.join_all(site.in(), site.out());
 }
 
@@ -218,19 +232,25 @@ void refit_indexing(Op& op, const Refit& refit) {
 }
 
 OpGenerator indexing(void (*draw)(Draft&), Growth (*growth)(const Site&), int weight) {
-  OpGenerator generator{.draw = draw, .weight = weight, .link = link_indexing, .growth = growth,
-      .indices = {1, 2, draw_index_vectors},
-      .traits = {"index-dtype", "sharded-indices", "index-vector", "huge-index"},
-      .dim_traits = {"indexed", "batching", "partial-window", "out-of-range"},
-      .describe = describe_indexing, .tunable = {"mode", "slice_sizes"}, .drop_dim = drop_indexing_dim,
-      .refit = refit_indexing};
+  OpGenerator generator{.draw = draw,
+                        .weight = weight,
+                        .link = link_indexing,
+                        .growth = growth,
+                        .indices = {1, 2, draw_index_vectors},
+                        .traits = {"index-dtype", "sharded-indices", "index-vector", "huge-index"},
+                        .dim_traits = {"indexed", "batching", "partial-window", "out-of-range"},
+                        .describe = describe_indexing,
+                        .tunable = {"mode", "slice_sizes"},
+                        .drop_dim = drop_indexing_dim,
+                        .refit = refit_indexing};
   if (draw != draw_gather) generator.traits.emplace_back("drop");
   return generator;
 }
 
 const OpGenerators::Add kGather({"gather"}, indexing(draw_gather, nullptr, 6));
 const OpGenerators::Add kScatter({"scatter"}, indexing(draw_scatter<DTypes::Any>, nullptr, 3));
-const OpGenerators::Add kScatterAdd({"scatter_add"}, indexing(draw_scatter<DTypes::Numeric>, scatter_add_growth, 4));
+const OpGenerators::Add kScatterAdd({"scatter_add"},
+                                    indexing(draw_scatter<DTypes::Numeric>, scatter_add_growth, 4));
 
 }  // namespace
 }  // namespace shardcheck::gen

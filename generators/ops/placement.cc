@@ -15,7 +15,7 @@ Mesh with_axis_retyped(Random& random, const Mesh& mesh, bool careless) {
     if ((i != surely && !all) || (axes[i].type == AxisType::Manual && !careless)) continue;
     axes[i].type = axes[i].type == AxisType::Explicit ? AxisType::Auto : AxisType::Explicit;
   }
-  if (axes.size() > 1 && random.percent(careless ? 20 : 3)) axes[surely].type = AxisType::Manual;
+  if (axes.size() > 1 && random.percent(careless ? 20 : 12)) axes[surely].type = AxisType::Manual;
   if (careless && random.percent(10)) std::reverse(axes.begin(), axes.end());
   return Mesh(std::move(axes), mesh.devices());
 }
@@ -79,6 +79,7 @@ void draw_constraint(Draft& draft) {
 
 // Without auto axes, a constraint only repeats its operand's type.
 int constraint_weight(const Mesh& mesh) { return has_axis_type(mesh, AxisType::Auto) ? 14 : 1; }
+int cast_weight(const Mesh& mesh) { return has_axis_type(mesh, AxisType::Manual) ? 12 : 3; }
 int reshard_weight(const Mesh& mesh) { return has_axis_type(mesh, AxisType::Explicit) ? 9 : 1; }
 
 void describe_reshard(const Site& site, Traits& traits) {
@@ -110,8 +111,10 @@ const OpGenerators::Add kReshard({"reshard"},
                                   .places = true,
                                   .traits = {"gathers", "slices", "moves-axis", "sums"},
                                   .describe = describe_reshard});
-const OpGenerators::Add kMeshCast(
-    {"mesh_cast"}, {.draw = draw_mesh_cast, .weight = 3, .linear = true, .places = true});
+const OpGenerators::Add kMeshCast({"mesh_cast"}, {.draw = draw_mesh_cast,
+                                                  .weight_on = cast_weight,
+                                                  .linear = true,
+                                                  .places = true});
 const OpGenerators::Add kConstraint({"sharding_constraint"}, {.draw = draw_constraint,
                                                               .weight_on = constraint_weight,
                                                               .places = true,

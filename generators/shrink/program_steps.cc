@@ -64,6 +64,7 @@ Case keeping(const Shrinker& shrinker, const Kept& kept, const Placer& place) {
       ArrayType placement = replicated_type(result->type->dtype, result->shape());
       if (c.kind() == CaseKind::Program) place(*result, placement = *result->type);
       inputs_part(c)->push_back({std::string(result->name), std::move(placement)});
+      if (auto* body = std::get_if<ProgramCase>(&c.body)) std::erase(body->results, result->name);
     }
   }
   if (auto* body = std::get_if<ProgramCase>(&c.body))
@@ -139,7 +140,7 @@ bool offer_fewer_results(Shrinker& shrinker) {
 bool offer_fewer_ops(Shrinker& shrinker) {
   const Graph& graph = shrinker.graph();
   const size_t count = graph.sites().size();
-  if (count < 2) return false;
+  if (count < 2) return offer_fewer_results(shrinker);
   const Placer place = likeliest_placer(graph);
   for (const auto choose : {only, slice_of, all_but}) {
     for (size_t i = 0; i < count; ++i) {

@@ -80,7 +80,37 @@ bool offer_scaled_groups(Shrinker& shrinker) {
   return false;
 }
 
+template <class Item>
+void reorder(std::vector<Item>& items, const Dims& order) {
+  items.resize(order.size());
+  const std::vector<Item> before = items;
+  for (size_t i = 0; i < order.size(); ++i) items[i] = before[order[i]];
+}
+
 }  // namespace
+
+// Only for an op on its own. Its values are drawn anew.
+bool offer_usual_layouts(Shrinker& shrinker) {
+  const std::vector<Site>& sites = shrinker.graph().sites();
+  if (sites.size() != 1 || sites[0].generator->reordered == nullptr) return false;
+  Reordering usual = sites[0].generator->reordered(sites[0]);
+  Case c = shrinker.current();
+  for (const ArrayPart& part : array_parts(c)) {
+    const size_t operand =
+        std::find(usual.op.in.begin(), usual.op.in.end(), part.name) - usual.op.in.begin();
+    if (operand == usual.op.in.size()) continue;
+    reorder(*part.shape, usual.operands[operand]);
+    for (PartitionSpec* spec : part.specs) reorder(spec->dims, usual.operands[operand]);
+  }
+  if (const auto* found = usual.op.params.find<PartitionSpec>("out_sharding")) {
+    PartitionSpec spec = *found;
+    reorder(spec.dims, usual.result);
+    usual.op.params.set("out_sharding", std::move(spec));
+  }
+  program_part(c)->front() = std::move(usual.op);
+  c.values.clear();
+  return shrinker.offer(std::move(c));
+}
 
 bool offer_fewer_dims(Shrinker& shrinker) {
   const std::map<int, Group> groups = groups_of(shrinker.graph(), shrinker.graph().links(false));

@@ -68,16 +68,17 @@ TEST_P(PlantedFault, MostlyShrinksToOneTinyOpOnTwoDevices) {
   const Fails fails = has_features({GetParam()});
   int tiny = 0;
   std::string others;
-  for (const Case& found : first_failures({.kinds = {CaseKind::Program}}, fails, 10)) {
+  for (const Case& found : first_failures({.kinds = {CaseKind::Program}}, fails, 20)) {
     const Case c = shrunk(found, fails);
-    const bool is_tiny = case_program(c).size() == 1 && c.as<ProgramCase>().mesh.size() == 2 &&
-                         input_elements(c) <= 16;
+    // Over an auto axis, a second op may be what shards the first one's result.
+    const size_t most_ops = c.as<ProgramCase>().mesh.axes()[0].type == AxisType::Auto ? 2 : 1;
+    const bool is_tiny = case_program(c).size() <= most_ops &&
+                         c.as<ProgramCase>().mesh.size() == 2 && input_elements(c) <= 16;
     tiny += is_tiny ? 1 : 0;
-    // A second op may be what shards the first one's result.
-    EXPECT_LE(case_program(c).size(), 2) << case_to_yaml(c);
+
     if (!is_tiny) others += case_to_yaml(c) + "\n";
   }
-  EXPECT_GE(tiny, 7) << others;
+  EXPECT_GE(tiny, 16) << others;
 }
 
 INSTANTIATE_TEST_SUITE_P(
@@ -101,8 +102,22 @@ TEST(Shrink, TakesEverythingDownTogether) {
                {op: neg, in: [cut], out: last}]})");
   EXPECT_EQ(case_to_yaml(shrunk(c, has_features({"dynamic_slice:sharded+out-of-range"}))),
             case_to_yaml(parsed(R"(
-    {kind: program, mesh: x=2, inputs: {a: "i32[]", b: "f32[2@x]"}, values: {a: [1], b: [1, 2]},
-     program: [{op: dynamic_slice, in: [b, a], out: t0, slice_sizes: [2]}]})")));
+    {kind: program, mesh: x=2, inputs: {a: "f32[2@x]", b: "i32[]"}, values: {a: [1, 2], b: [1]},
+     program: [{op: dynamic_slice, in: [a, b], out: t0, slice_sizes: [2]}]})")));
+}
+
+TEST(Shrink, LeavesAConvolutionTwoGroupsAndTheUsualLayouts) {
+  const Case c = parsed(R"(
+    {kind: program, mesh: x=2, inputs: {a: "f32[6,2,8@x,3]", b: "f32[12,3,1,2]"},
+     program: [{op: conv_general_dilated, in: [a, b], out: r, window_strides: [1, 1], padding: SAME,
+                dimension_numbers: [CHWN, OWIH, CHWN], feature_group_count: 6}]})");
+  const Fails fails =
+      has_features({"conv_general_dilated:feature-groups", "conv_general_dilated:sharded-spatial"});
+  EXPECT_EQ(case_to_yaml(shrunk(c, fails)), case_to_yaml(parsed(R"(
+    {kind: program, mesh: x=2, inputs: {a: "f32[1,2@x,2]", b: "f32[1,1,2]"},
+     values: {a: [1, 2, 3, 4], b: [5, 6]},
+     program: [{op: conv_general_dilated, in: [a, b], out: t0, window_strides: [1], padding: VALID,
+                dimension_numbers: [NWC, WIO, NWC], feature_group_count: 2}]})")));
 }
 
 TEST(Shrink, KeepsTheOneValueThatMatters) {

@@ -26,18 +26,21 @@ Case without_expectation(Case c) {
   return c;
 }
 
+// Leaves the others in the order in which they are read.
 void remove_unused_inputs(Case& c) {
-  const auto is_read = [&](const std::string& name) {
-    bool read = false;
-    for_each_op(case_program(c), [&](const Op& op) { read = read || contains(op.in, name); });
-    return read;
+  std::vector<std::string> reads;
+  for_each_op(case_program(c),
+              [&](const Op& op) { reads.insert(reads.end(), op.in.begin(), op.in.end()); });
+  const auto first_read = [&](const Input& input) {
+    return std::find(reads.begin(), reads.end(), input.name);
   };
-  std::erase_if(*inputs_part(c), [&](const Input& input) { return !is_read(input.name); });
+  std::vector<Input>& inputs = *inputs_part(c);
+  std::erase_if(inputs, [&](const Input& input) { return first_read(input) == reads.end(); });
+  std::sort(inputs.begin(), inputs.end(),
+            [&](const Input& a, const Input& b) { return first_read(a) < first_read(b); });
   const Shapes shapes = case_shapes(c);
   if (auto* body = std::get_if<ProgramCase>(&c.body)) {
-    std::erase_if(body->results, [&](const std::string& name) {
-      return !shapes.contains(name) || !is_read(name);
-    });
+    std::erase_if(body->results, [&](const std::string& name) { return !contains(reads, name); });
     return;
   }
   auto& body = c.as<ExportCallCase>();
@@ -133,8 +136,8 @@ bool offer_smaller(const Case& c, const std::function<bool(const Case&)>& take) 
        {gen::offer_fewer_ops, gen::offer_fewer_parts, gen::offer_smaller_meshes,
         gen::offer_fewer_dims, gen::offer_simpler_dtypes, gen::offer_less_sharding,
         gen::offer_shorter_dims, gen::offer_simpler_params, gen::offer_simpler_positions,
-        gen::offer_other_cuts, gen::offer_simpler_data, gen::offer_plain_names,
-        gen::offer_plain_axis_names}) {
+        gen::offer_usual_layouts, gen::offer_other_cuts, gen::offer_simpler_data,
+        gen::offer_plain_names, gen::offer_plain_axis_names}) {
     if (step(shrinker)) return true;
   }
   return false;

@@ -77,6 +77,7 @@ bool offer_smaller_meshes(Shrinker& shrinker);
 bool offer_less_sharding(Shrinker& shrinker);
 bool offer_fewer_dims(Shrinker& shrinker);
 bool offer_shorter_dims(Shrinker& shrinker);
+bool offer_usual_layouts(Shrinker& shrinker);
 bool offer_simpler_params(Shrinker& shrinker);
 bool offer_simpler_dtypes(Shrinker& shrinker);
 bool offer_simpler_positions(Shrinker& shrinker);

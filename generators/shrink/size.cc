@@ -65,6 +65,10 @@ uint64_t choice_weight(const Op& op, const std::string& name, const std::string&
   return 0;
 }
 
+bool is_unusual_layout(const std::string& layout) {
+  return !layout.ends_with("WIO") && !(layout.starts_with('N') && layout.ends_with("WC"));
+}
+
 void add_op(const Op& op, Size& size) {
   // An op outweighs the operands that any one op can lose.
   size.nodes += 1024 + op.in.size() + op.out.size();
@@ -75,8 +79,8 @@ void add_op(const Op& op, Size& size) {
     if (const auto* flag = std::get_if<bool>(&param)) size.params += *flag ? 1 : 0;
     if (const auto* choice = std::get_if<std::string>(&param))
       size.params += choice_weight(op, name, *choice);
-    if (const auto* texts = std::get_if<std::vector<std::string>>(&param))
-      size.params += texts->front() == texts->back() ? 0 : 1;
+    if (const auto* layouts = std::get_if<std::vector<std::string>>(&param))
+      size.params += std::count_if(layouts->begin(), layouts->end(), is_unusual_layout);
   }
 }
 
