@@ -7,7 +7,7 @@ from types import TracebackType
 
 import jax
 
-from jax_adapter import source
+from jax_adapter import release, source
 from plumbing.messages import Answer
 from plumbing.server import Skip
 
@@ -63,6 +63,9 @@ def answer_for(error: Exception, may_refuse: bool = True) -> Answer:
         return {"outcome": "skipped", "message": reason}
     message = f"{type(error).__name__}: {error}"[:_MAX_MESSAGE_LENGTH]
     if may_refuse and _is_deliberate(error):
+        for words, rule in release.STRICTER_RULES.items():
+            if words in message:
+                return {"outcome": "skipped", "message": f"this release {rule}"}
         return {"outcome": "refused", "message": message}
     entry = _innermost(error)
     code = entry.tb_frame.f_code

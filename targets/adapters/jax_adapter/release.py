@@ -74,6 +74,23 @@ DEPARTURES = {
     "export_call.C3": "an export may change axis types",
     "tree_reshard.C3": "device_put takes unreduced and reduced axes",
 }
+# Refusals that a release makes on purpose and the spec does not: words of the message, and a reason.
+STRICTER_RULES: dict[str, str] = {}
+
+if VERSION >= (0, 11):
+    DEPARTURES |= {
+        "unreduced.C1": "more linear ops take partial sums",
+        "reshape.C1": "more reshapes need no out_sharding",
+        "reshape.C3": "more reshapes need no out_sharding",
+        "slice.C1": "more slices need no even split",
+        "reduce_window.C1": "more windows need no even split",
+        "top_k.C1": "the last dimension may be sharded",
+    }
+    STRICTER_RULES |= {
+        "rhs batch dimensions to have the same sharding": "shards both batch dimensions alike",
+        "unreduced over the same mesh axes as operand": "completes no sum in a broadcast",
+        "should be reduced along the same axes": "multiplies partial sums only by reduced values",
+    }
 
 
 def typeof(array: Any) -> Any:

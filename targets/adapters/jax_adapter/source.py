@@ -31,7 +31,7 @@ def _evaluate(expression: str) -> Any:
 
 def need(name: str) -> str:
     if name not in release.IMPORTS:
-        raise Skip(f"this release has no {name}")
+        raise Skip(f"{name} cannot be imported from this install")
     return name
 
 
