@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <sstream>
 
 #include "spec/errors.h"
 
@@ -176,6 +177,8 @@ RankGroup::RankGroup(const Launch& launch, double seconds) : starts_all_(launch.
 }
 
 RankGroup::~RankGroup() {
+  // A launcher kills us soon after a rank ends, and the reason is yet to be printed.
+  if (!is_idle_ && !starts_all_) return;
   const Deadline deadline = deadline_after(is_idle_ ? kStopSeconds : kKillSeconds);
   for (Guest& guest : ranks_) {
     try {
@@ -227,12 +230,17 @@ void RankGroup::admit_all(Listener& listener, int rank_count, double seconds) {
 
 // Empty, or some lines that each begin with a newline.
 std::string RankGroup::cause_of_death(int rank) {
+  if (!starts_all_ && rank != 0) return "";
   const bool is_child = children_.size() == ranks_.size();
   ChildProcess& child = *children_[is_child ? rank : 0];
   const std::optional<int> status = child.wait(deadline_after(kFailureGraceSeconds));
   std::string cause = is_child && status ? "\n" + describe_exit(*status) : "";
-  const std::string words = last_words(child, "");
-  return words.empty() ? cause : cause + "\n" + words;
+  std::istringstream lines(last_words(child, ""));
+  for (std::string line; std::getline(lines, line);) {
+    // Open MPI 4 says this whenever it outlives a rank, whatever the cause.
+    if (line.find("PMIX ERROR: BAD-PARAM") == std::string::npos) cause += "\n" + line;
+  }
+  return cause;
 }
 
 }  // namespace shardcheck::ranks
