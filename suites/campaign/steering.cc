@@ -9,11 +9,12 @@ namespace {
 
 constexpr int64_t kLeastFaults = 3;
 
+// A wrong value or type comes out of a batch like any other answer.
 bool is_slow_to_meet(const Trial& trial) {
   if (!trial.judgement.fault) return false;
   const FaultClass fault = trial.fault().fault;
-  return fault == FaultClass::Crash || fault == FaultClass::Hang ||
-         fault == FaultClass::InternalError || fault == FaultClass::WrongLayout;
+  return fault != FaultClass::WrongValue && fault != FaultClass::WrongType &&
+         fault != FaultClass::WronglyAccepted && fault != FaultClass::Waste;
 }
 
 bool has_all(const std::vector<std::string>& features, const std::vector<std::string>& wanted) {
