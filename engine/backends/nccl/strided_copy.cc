@@ -20,7 +20,6 @@ constexpr int64_t kPieceBytes = (int64_t{1} << 31) / CopyBatch::kCapacity;
 constexpr int64_t kNarrowBytes = 512;
 // 64 bytes: two whole sectors.
 constexpr int64_t kBurstVectors = 4;
-constexpr int64_t kVectorBytes = sizeof(Vector);
 
 using Copies = std::span<const StridedCopy* const>;
 

@@ -36,7 +36,9 @@ struct Divisor {
   }
 };
 
-struct alignas(16) Vector {
+inline constexpr int64_t kVectorBytes = 16;
+
+struct alignas(kVectorBytes) Vector {
   uint32_t words[4];
 };
 
@@ -59,10 +61,10 @@ struct CopyBatch {
   Divisor joined;  // copies that share a line
   int32_t line_units = 0;
   int32_t loop_count = 0;
-  uint32_t source_spacing_bytes = 0;     // between joined copies, where it is even
-  int64_t row_stride_bytes = 0;          // of the sources
-  Loop loops[kMaxRank];                  // innermost first
-  int64_t unit_offsets[sizeof(Vector)];  // in bytes, from a vector's first unit
+  uint32_t source_spacing_bytes = 0;   // between joined copies, where it is even
+  int64_t row_stride_bytes = 0;        // of the sources
+  Loop loops[kMaxRank];                // innermost first
+  int64_t unit_offsets[kVectorBytes];  // in bytes, from a vector's first unit
   const std::byte* from[kCapacity];
   std::byte* to[kCapacity];
 };
@@ -77,7 +79,7 @@ enum class Lookup : uint8_t {
 // Unit divides every address, stride and run.
 template <class Unit, Lookup kLookup>
 struct StridedCopyKernel : CopyBatch {
-  static constexpr int kUnits = sizeof(Vector) / sizeof(Unit);
+  static constexpr int kUnits = kVectorBytes / sizeof(Unit);
 
   // Reads a line's units in order, up to the end of a vector.
   struct Reader {
