@@ -16,6 +16,8 @@ using wire::Json;
 constexpr int kUsualDevices = 16;
 // Importing a compiler from a cold disk can take far longer than a case may.
 constexpr double kLeastStartSeconds = 60;
+// Compilers cache what they compile, so a long run would otherwise fill the memory.
+constexpr int kRequestsPerWorker = 128;
 constexpr int64_t kMaxHandshakeBytes = int64_t{1} << 20;
 constexpr size_t kExcerptBytes = 160;
 
@@ -54,7 +56,7 @@ bool AdapterLink::takes(std::string_view request) const {
 }
 
 void AdapterLink::restart() {
-  if (!is_fresh_) devices_ = 0;
+  if (requests_sent_ > 0) devices_ = 0;
 }
 
 void AdapterLink::start(int devices) {
@@ -69,7 +71,7 @@ void AdapterLink::start(int devices) {
         std::max(1, (std::min<int>(devices, kMaxDevices) + kUsualDevices - 1) / kUsualDevices) *
         kUsualDevices;
     handshake();
-    is_fresh_ = true;
+    requests_sent_ = 0;
     return;
   } catch (const InputError& error) {
     protocol_error(error.what());
@@ -116,8 +118,9 @@ void AdapterLink::handshake() {
 }
 
 void AdapterLink::send(const Json& request, int devices) {
+  if (requests_sent_ >= kRequestsPerWorker && takes("restart")) restart();
   if (devices_ == 0 || devices_ < std::min<int>(devices, kMaxDevices)) start(devices);
-  is_fresh_ = false;
+  ++requests_sent_;
   child_->take_stderr();
   const double seconds = options_.timeout_seconds;
   const IoStatus status = child_->write_frame(wire::to_frame(request), deadline_after(seconds));

@@ -55,7 +55,7 @@ class AdapterLink {
   std::vector<std::string> requests_;
   std::string last_line_;  // its beginning, for messages
   int devices_ = 0;        // that the running process was asked for; 0 if a start is due
-  bool is_fresh_ = false;
+  int requests_sent_ = 0;  // since the last start
 };
 
 }  // namespace shardcheck

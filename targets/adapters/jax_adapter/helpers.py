@@ -50,7 +50,7 @@ def spec_of(sharding: Any, rank: int) -> dict[str, Any]:
 def boxes(sharding: Any, shape: tuple[int, ...]) -> dict[int, list[list[int]]]:
     """The indices that a sharding promises each device."""
     if getattr(getattr(sharding, "spec", None), "unreduced", None):
-        sharding = NamedSharding(sharding.mesh, sharding.spec.update(unreduced=frozenset()))
+        sharding = NamedSharding(sharding.mesh, P(*sharding.spec.partitions))
     return {
         device.id: [list(s.indices(size)[:2]) for s, size in zip(index, shape, strict=True)]
         for device, index in sharding.devices_indices_map(shape).items()
@@ -70,6 +70,15 @@ def part_of(sharding: Any) -> dict[int, int]:
 def put_summands(summands: list[Any], sharding: Any) -> Any:
     """An unreduced array."""
     shape = summands[0].shape
+    if wrap := getattr(sys.modules["jax._src.array"], "UnreducedArray", None):
+        # Newer releases keep the summands stacked, with a leading dimension for each axis.
+        aval = jax.typeof(jax.ShapeDtypeStruct(shape, summands[0].dtype, sharding=sharding))
+        (stack,) = aval.lo_ty()
+        spec = stack.sharding.spec
+        axes = spec.partitions[: stack.ndim - len(shape)]
+        spec = spec.update(partitions=(*axes, *sharding.spec.partitions))
+        stacked = np.reshape(summands, stack.shape)
+        return wrap(aval, jax.device_put(stacked, NamedSharding(sharding.mesh, spec)))
     box, part = boxes(sharding, shape), part_of(sharding)
     buffers = [
         jax.device_put(summands[part[d.id]][(*(slice(*ends) for ends in box[d.id]), ...)], d)
