@@ -1,10 +1,12 @@
 # The optional back ends. Each is on when its libraries are found; set to ON, it requires them.
+# Inside another project, which links only the library, they are off unless asked for.
 
 set(MPI_CXX_SKIP_MPICXX ON)
-if(NOT DEFINED SHARDCHECK_MPI)
+if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED SHARDCHECK_MPI)
   find_package(MPI QUIET COMPONENTS CXX)
+  set(mpi_found ${MPI_CXX_FOUND})
 endif()
-option(SHARDCHECK_MPI "Build the mpi back end" ${MPI_CXX_FOUND})
+option(SHARDCHECK_MPI "Build the mpi back end" ${mpi_found})
 if(SHARDCHECK_MPI)
   find_package(MPI REQUIRED COMPONENTS CXX)
 endif()
@@ -17,7 +19,7 @@ macro(shardcheck_find_cuda required)
     HINTS ${NCCL_ROOT} ${CUDAToolkit_LIBRARY_DIR} PATH_SUFFIXES lib)
 endmacro()
 
-if(NOT DEFINED SHARDCHECK_CUDA)
+if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED SHARDCHECK_CUDA)
   shardcheck_find_cuda("")
   if(CUDAToolkit_NVCC_EXECUTABLE AND CUDAToolkit_FOUND AND NCCL_INCLUDE_DIR AND NCCL_LIBRARY)
     set(cuda_found ON)

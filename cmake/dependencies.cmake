@@ -1,14 +1,16 @@
 # Libraries that every build needs. The optional ones are found by the back end that uses them.
 find_package(Threads REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(yaml-cpp REQUIRED)
-find_package(rapidcheck REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(Boost REQUIRED CONFIG)
-find_package(pugixml REQUIRED)
-find_package(benchmark REQUIRED)
+set(missing "")
+foreach(package benchmark Boost CLI11 Eigen3 fmt nlohmann_json pugixml rapidcheck yaml-cpp)
+  find_package(${package} QUIET CONFIG)
+  if(NOT ${package}_FOUND)
+    string(APPEND missing " ${package}")
+  endif()
+endforeach()
+if(missing)
+  message(FATAL_ERROR "shardcheck needs these libraries:${missing}\n"
+    "Its docs/install.md gives one apt or conda command that installs them all.")
+endif()
 
 # yaml-cpp 0.7 has no namespaced target.
 if(NOT TARGET yaml-cpp::yaml-cpp)

@@ -13,12 +13,6 @@ function(shardcheck_folder name)
   list(FILTER tests INCLUDE REGEX "_test\\.cc$")
   list(FILTER sources EXCLUDE REGEX "_test\\.cc$")
 
-  # TEMPORARY: lets a folder configure before it has sources.
-  if(NOT sources)
-    file(CONFIGURE OUTPUT empty.cc CONTENT "")
-    set(sources ${CMAKE_CURRENT_BINARY_DIR}/empty.cc)
-  endif()
-
   add_library(shardcheck_${name} OBJECT ${sources})
   target_include_directories(shardcheck_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   list(TRANSFORM ARG_USES PREPEND shardcheck_ OUTPUT_VARIABLE used)
@@ -36,8 +30,8 @@ function(shardcheck_folder name)
   endif()
 endfunction()
 
-# Links the objects of the folders, and of all that they use, into a program.
-function(shardcheck_link target)
+# The object libraries of the folders, and of all that they use.
+function(shardcheck_folders_below result)
   set(pending ${ARGN})
   set(folders "")
   while(pending)
@@ -49,6 +43,12 @@ function(shardcheck_link target)
     endif()
   endwhile()
   list(TRANSFORM folders PREPEND shardcheck_)
+  set(${result} ${folders} PARENT_SCOPE)
+endfunction()
+
+# Links those into a program.
+function(shardcheck_link target)
+  shardcheck_folders_below(folders ${ARGN})
   target_link_libraries(${target} PRIVATE ${folders})
 endfunction()
 
@@ -56,6 +56,5 @@ endfunction()
 function(shardcheck_data name)
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/shardcheck)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${name} ${PROJECT_BINARY_DIR}/share/shardcheck/${name} SYMBOLIC)
-  install(DIRECTORY ${name} DESTINATION share/shardcheck
-    PATTERN __pycache__ EXCLUDE PATTERN "*_test.py" EXCLUDE)
+  set_property(GLOBAL APPEND PROPERTY shardcheck_data_folders ${CMAKE_CURRENT_SOURCE_DIR}/${name})
 endfunction()

@@ -132,6 +132,7 @@ TEST(CaseFile, HostileFilesAreRefused) {
   EXPECT_THAT(complaint(std::string(1000, '[')), HasSubstr("nested too deeply"));
   EXPECT_THAT(complaint(std::string(100000, '['), "a.json"), HasSubstr("nested too deeply"));
   EXPECT_THAT(complaint(","), HasSubstr("unexpected text"));
+  EXPECT_THAT(complaint("a: 1\nb: " + std::string(9 << 20, 'x')), HasSubstr("limit is 8 MiB"));
 }
 
 TEST(Files, AFailedWriteIsReported) { EXPECT_THROW(write_file("/dev/full", "text"), CannotRun); }

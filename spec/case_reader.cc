@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "spec/case_file.h"
+#include "spec/document_builder.h"
 #include "spec/files.h"
 #include "spec/limits.h"
 #include "spec/notation.h"
@@ -333,13 +334,10 @@ Case read_case(const Node& node) {
 
 std::vector<Case> parse_cases(std::string_view text, const std::string& path) {
   std::vector<Case> cases;
-  for (const Node& document : parse_documents(text, path)) {
-    if (document.kind != Node::Kind::List) {
-      cases.push_back(read_case(document));
-      continue;
-    }
+  for_each_document(text, path, [&](const Node& document) {
+    if (document.kind != Node::Kind::List) return cases.push_back(read_case(document));
     for (const Node& item : document.children) cases.push_back(read_case(item));
-  }
+  });
   // By position and not by line, so that comments and blank lines do not rename a case.
   const std::string file = path.substr(path.rfind('/') + 1);
   const std::string stem = file.substr(0, file.rfind('.'));

@@ -33,8 +33,16 @@ Node DocumentBuilder::make(Node::Kind kind, int line, std::string scalar) const 
 
 void DocumentBuilder::add(Node node) {
   if (open_.empty()) {
-    documents_.push_back(std::move(node));
+    node_count_ = 0;
+    take_(std::move(node));
     return;
+  }
+  if (++node_count_ > kMaxDocumentNodes) {
+    node.fail(
+        fmt::format("the document is too large; the limit is {} values. Split a list of cases into "
+                    "documents or "
+                    "lines, or leave out `values` to have them drawn",
+                    kMaxDocumentNodes));
   }
   Open& parent = open_.back();
   if (parent.node.kind == Node::Kind::Map) {
@@ -68,8 +76,18 @@ void DocumentBuilder::fail(int line, std::string_view cause) const {
   make(Node::Kind::Null, line).fail(cause);
 }
 
+void for_each_document(std::string_view text, const std::string& path, const TakeDocument& take) {
+  try {
+    (has_json_extension(path) ? parse_json : parse_yaml)(text, path, take);
+  } catch (const std::bad_alloc&) {
+    bad_input("{}: there is not enough memory to read this file; split it, or allow more", path);
+  }
+}
+
 std::vector<Node> parse_documents(std::string_view text, const std::string& path) {
-  return has_json_extension(path) ? parse_json(text, path) : parse_yaml(text, path);
+  std::vector<Node> documents;
+  for_each_document(text, path, [&](Node document) { documents.push_back(std::move(document)); });
+  return documents;
 }
 
 }  // namespace shardcheck

@@ -39,12 +39,18 @@ std::string read_file(const std::string& path) {
     if (bytes > kMaxFileBytes)
       bad_input("{}: the file is too large; the limit is {} MiB", path, kMaxFileBytes >> 20);
   };
-  if (fs::is_regular_file(path)) check_size(fs::file_size(path));
+  const uintmax_t known_bytes = fs::is_regular_file(path) ? fs::file_size(path) : 0;
+  check_size(known_bytes);
   std::string content;
   std::array<char, 1 << 16> chunk;
-  while (const size_t count = std::fread(chunk.data(), 1, chunk.size(), file.get())) {
-    check_size(content.size() + count);
-    content.append(chunk.data(), count);
+  try {
+    content.reserve(known_bytes);
+    while (const size_t count = std::fread(chunk.data(), 1, chunk.size(), file.get())) {
+      check_size(content.size() + count);
+      content.append(chunk.data(), count);
+    }
+  } catch (const std::bad_alloc&) {
+    bad_input("{}: {}", path, std::strerror(ENOMEM));
   }
   if (std::ferror(file.get()) != 0) bad_input("{}: {}", path, std::strerror(errno));
   return content;

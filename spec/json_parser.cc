@@ -110,8 +110,8 @@ void forget_lines(Node& node) {
 
 }  // namespace
 
-std::vector<Node> parse_json(std::string_view text, const std::string& path) {
-  DocumentBuilder builder(path);
+void parse_json(std::string_view text, const std::string& path, const TakeDocument& take) {
+  DocumentBuilder builder(path, take);
   Progress progress(text);
   JsonEvents events(builder, progress);
   const char* end = text.data() + text.size();
@@ -120,12 +120,12 @@ std::vector<Node> parse_json(std::string_view text, const std::string& path) {
                     &events, Json::input_format_t::json, /*strict=*/false,
                     /*ignore_comments=*/true);
   }
-  return builder.take_documents();
 }
 
 Node node_from_json(const Json& json, const std::string& path) {
-  Node node = std::move(
-      parse_json(json.dump(-1, ' ', false, Json::error_handler_t::replace), path).front());
+  Node node;
+  parse_json(json.dump(-1, ' ', false, Json::error_handler_t::replace), path,
+             [&](Node document) { node = std::move(document); });
   forget_lines(node);
   return node;
 }

@@ -3,8 +3,9 @@
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
+#include <istream>
 #include <map>
-#include <sstream>
+#include <set>
 
 #include "spec/document_builder.h"
 #include "spec/limits.h"
@@ -14,26 +15,60 @@ namespace {
 
 // Applies `<<: *base`, under which a map's own keys win.
 void merge_inherited_keys(Node& map) {
-  const auto has_key = [](const std::string& key) {
-    return [&key](const Node& node) { return node.key == key; };
-  };
-  const auto merge = std::find_if(map.children.begin(), map.children.end(), has_key("<<"));
+  const auto merge = std::find_if(map.children.begin(), map.children.end(),
+                                  [](const Node& node) { return node.key == "<<"; });
   if (merge == map.children.end()) return;
   const std::vector<Node> bases =
       merge->kind == Node::Kind::List ? merge->children : std::vector{*merge};
   map.children.erase(merge);
+  std::set<std::string> keys;
+  for (const Node& field : map.children) keys.insert(field.key);
   for (const Node& base : bases) {
     for (const Node& field : base.map()) {
-      if (std::none_of(map.children.begin(), map.children.end(), has_key(field.key)))
-        map.children.push_back(field);
+      if (keys.insert(field.key).second) map.children.push_back(field);
     }
   }
 }
 
+// The text, as yaml-cpp reads it. A [ ] or { } that begins a line could be a key, so yaml-cpp takes
+// in all of it, at over 200 bytes for each byte, before any of our limits can see it.
+class Feed final : public std::streambuf {
+ public:
+  Feed(std::string_view text, const DocumentBuilder& builder) : rest_(text), builder_(builder) {}
+
+  void note_progress(int line) {
+    line_ = line;
+    ahead_bytes_ = 0;
+  }
+
+ private:
+  int_type underflow() override {
+    constexpr size_t kChunkBytes = 64 << 10;
+    constexpr size_t kMaxAheadBytes = 8 << 20;
+    if (rest_.empty()) return traits_type::eof();
+    if (ahead_bytes_ > kMaxAheadBytes) {
+      builder_.fail(line_, fmt::format("the next item is too long; the limit is {} MiB. Close any "
+                                       "open bracket or quote, or save the file as .json",
+                                       kMaxAheadBytes >> 20));
+    }
+    chunk_ = rest_.substr(0, kChunkBytes);
+    rest_.remove_prefix(chunk_.size());
+    ahead_bytes_ += chunk_.size();
+    setg(chunk_.data(), chunk_.data(), chunk_.data() + chunk_.size());
+    return traits_type::to_int_type(chunk_[0]);
+  }
+
+  std::string_view rest_;
+  const DocumentBuilder& builder_;
+  std::string chunk_;
+  size_t ahead_bytes_ = 0;
+  int line_ = 1;
+};
+
 // Events rather than YAML::Node, which hides duplicate keys and lets aliases form cycles.
 class YamlEvents final : public YAML::EventHandler {
  public:
-  explicit YamlEvents(DocumentBuilder& builder) : builder_(builder) {}
+  YamlEvents(DocumentBuilder& builder, Feed& feed) : builder_(builder), feed_(feed) {}
 
   void OnDocumentStart(const YAML::Mark& mark) override {
     // yaml-cpp never gets past a stray comma, and would report empty documents for ever.
@@ -82,6 +117,7 @@ class YamlEvents final : public YAML::EventHandler {
   }
 
   void add(Node node, YAML::anchor_t anchor) {
+    feed_.note_progress(node.line);
     if (anchor != YAML::NullAnchor) anchored_[anchor] = counted_copy(node, node.line);
     builder_.add(std::move(node));
   }
@@ -99,6 +135,7 @@ class YamlEvents final : public YAML::EventHandler {
   }
 
   DocumentBuilder& builder_;
+  Feed& feed_;
   std::map<YAML::anchor_t, Node> anchored_;
   std::vector<YAML::anchor_t> open_anchors_;
   int64_t copied_nodes_ = 0;
@@ -107,10 +144,13 @@ class YamlEvents final : public YAML::EventHandler {
 
 }  // namespace
 
-std::vector<Node> parse_yaml(std::string_view text, const std::string& path) {
-  DocumentBuilder builder(path);
-  YamlEvents events(builder);
-  std::istringstream stream{std::string(text)};
+void parse_yaml(std::string_view text, const std::string& path, const TakeDocument& take) {
+  DocumentBuilder builder(path, [&](Node document) {
+    if (document.kind != Node::Kind::Null) take(std::move(document));
+  });
+  Feed feed(text, builder);
+  YamlEvents events(builder, feed);
+  std::istream stream(&feed);
   try {
     YAML::Parser parser(stream);
     while (parser.HandleNextDocument(events)) {
@@ -123,9 +163,6 @@ std::vector<Node> parse_yaml(std::string_view text, const std::string& path) {
         fmt::format("not valid YAML: {}{}", error.msg,
                     in_flow ? "; inside { } or [ ], put types and specs in double quotes" : ""));
   }
-  std::vector<Node> documents = builder.take_documents();
-  std::erase_if(documents, [](const Node& document) { return document.kind == Node::Kind::Null; });
-  return documents;
 }
 
 }  // namespace shardcheck

@@ -25,20 +25,6 @@ int64_t line_limit(const Case& c) {
   return static_cast<int64_t>(std::min(0x1p24 + 2 * bytes * (wire::devices_needed(c) + 1), 0x1p34));
 }
 
-// Why the handshake rules a case out; empty if it does not.
-std::string unsupported(const Case& c, const TargetInfo& info) {
-  if (std::count(info.kinds.begin(), info.kinds.end(), c.kind()) == 0) {
-    return fmt::format("takes no {} cases", to_text(c.kind()));
-  }
-  std::string reason;
-  for_each_op(case_program(c), [&](const Op& op) {
-    if (!info.ops.empty() && std::count(info.ops.begin(), info.ops.end(), op.name) == 0) {
-      reason = fmt::format("has no op {}", op.name);
-    }
-  });
-  return reason;
-}
-
 // One call of Target::answer. It goes on until every case has an answer, whatever the adapter does.
 class Inquiry {
  public:
@@ -230,6 +216,19 @@ class ProcessTarget : public Target {
 };
 
 }  // namespace
+
+std::string unsupported(const Case& c, const TargetInfo& info) {
+  if (std::count(info.kinds.begin(), info.kinds.end(), c.kind()) == 0) {
+    return fmt::format("takes no {} cases", to_text(c.kind()));
+  }
+  std::string reason;
+  for_each_op(case_program(c), [&](const Op& op) {
+    if (!info.ops.empty() && std::count(info.ops.begin(), info.ops.end(), op.name) == 0) {
+      reason = fmt::format("has no op {}", op.name);
+    }
+  });
+  return reason;
+}
 
 std::unique_ptr<Target> make_process_target(AdapterCommand command, const TargetOptions& options) {
   return std::make_unique<ProcessTarget>(std::move(command), options);

@@ -8,6 +8,9 @@
 
 namespace shardcheck {
 
+// Why what a target says of itself rules a case out; empty if it does not.
+std::string unsupported(const Case& c, const TargetInfo& info);
+
 // A target that lives in a child process and speaks the protocol of docs/targets.md.
 // Throws CannotRun if the adapter does not start.
 std::unique_ptr<Target> make_process_target(AdapterCommand command, const TargetOptions& options);

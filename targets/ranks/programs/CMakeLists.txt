@@ -1,18 +1,14 @@
 # shardcheck looks for these beside itself.
-set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
-
 if(SHARDCHECK_MPI)
   add_executable(shardcheck-mpi mpi_main.cc isolate.cc)
   shardcheck_link(shardcheck-mpi targets mpi)
   # The launcher must be of the same installation as the library.
   target_compile_definitions(shardcheck-mpi PRIVATE SHARDCHECK_MPIRUN="${MPIEXEC_EXECUTABLE}")
-  install(TARGETS shardcheck-mpi)
 endif()
 
 if(SHARDCHECK_CUDA)
   add_executable(shardcheck-nccl nccl_main.cc)
   shardcheck_link(shardcheck-nccl targets gpu)
-  install(TARGETS shardcheck-nccl)
 endif()
 
 if(SHARDCHECK_TESTS AND SHARDCHECK_CUDA)

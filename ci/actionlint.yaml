@@ -1,0 +1,3 @@
+# The runner labels of ci/workflows, for `actionlint -config-file`.
+self-hosted-runner:
+  labels: [multi-gpu]

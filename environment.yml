@@ -1,0 +1,23 @@
+# All that the build, the tests and --target jax need, without root. See docs/install.md.
+name: shardcheck
+channels: [conda-forge]
+dependencies:
+  - cxx-compiler
+  # posix_spawn_file_actions_addclosefrom_np came with this glibc.
+  - sysroot_linux-64 >=2.34
+  - cmake >=3.25
+  - ninja
+  - benchmark
+  - cli11
+  - eigen
+  - fmt
+  - gmock
+  - gtest
+  - libboost-headers
+  - nlohmann_json
+  - pugixml
+  - rapidcheck
+  - yaml-cpp
+  - python >=3.11
+  - pip
+  - pip: [jax, flatbuffers]
