@@ -1,5 +1,6 @@
 #include "engine/plan/exchange.h"
 
+#include "engine/plan/neighbourhood.h"
 #include "engine/plan/pattern.h"
 #include "engine/plan/reduction.h"
 #include "spec/errors.h"
@@ -15,13 +16,17 @@ using plan::SitedMove;
 // messages to fill its links.
 constexpr int64_t kHostStagingBytes = int64_t{4} << 20;
 constexpr int64_t kDeviceStagingBytes = int64_t{128} << 20;
+// Among thousands of ranks, a smaller share of the buffer would cut pieces into countless messages.
+constexpr int64_t kLeastStagingBytesPerRank = int64_t{16} << 10;
 
 void schedule_messages(const std::vector<Move>& moves, const Setting& setting, Schedule& schedule) {
   plan::Reductions reductions(setting, schedule);
   plan::Router router(setting, schedule);
   size_t first_buffer = plan::kFirstTileBuffer;
   for (const Move& move : moves) {
-    SitedMove sited = plan::sites_of(move, static_cast<int>(first_buffer), setting.rank_count);
+    SitedMove sited = plan::sites_of(
+        move, static_cast<int>(first_buffer), setting.rank_count,
+        plan::neighbourhood(move, setting.rank, setting.rank_count, moves.size() == 1));
     first_buffer += move.has.size() + move.needs.size();
     if (sited.reducer) {
       sited.has = reductions.add(sited);
@@ -33,10 +38,20 @@ void schedule_messages(const std::vector<Move>& moves, const Setting& setting, S
   router.finish();
 }
 
+// Matching takes the sites of all ranks, so most moves are first ruled out by this rank's.
+bool may_be_collective(const Move& move, const Setting& setting) {
+  if (move.has.size() != setting.rank_count) return false;
+  const auto is_own = [&](const Tile& tile) {
+    return rank_of_device(tile.device, setting.rank_count) == setting.rank;
+  };
+  const SitedMove sample = plan::sites_of(move, 0, setting.rank_count, is_own);
+  return (!sample.reducer || setting.backend_reduces) && plan::may_match_pattern(sample);
+}
+
 Schedule make_schedule(const std::vector<Move>& moves, const Setting& setting,
                        std::vector<Traffic::Link>* links = nullptr) {
   Schedule schedule{.links = links};
-  if (moves.size() == 1 && moves[0].has.size() == setting.rank_count) {
+  if (moves.size() == 1 && may_be_collective(moves[0], setting)) {
     const SitedMove move = plan::sites_of(moves[0], plan::kFirstTileBuffer, setting.rank_count);
     const auto pattern = plan::match_pattern(move);
     if (pattern && plan::runs_as_collective(*pattern, move, setting)) {
@@ -199,7 +214,8 @@ thread_local PlanCache cache;
 std::shared_ptr<const Exchange> plan_exchange(const Backend& backend, std::vector<Move> moves,
                                               int64_t staging_bytes) {
   if (staging_bytes == 0) {
-    staging_bytes = backend.is_host_memory() ? kHostStagingBytes : kDeviceStagingBytes;
+    staging_bytes = std::max(backend.is_host_memory() ? kHostStagingBytes : kDeviceStagingBytes,
+                             kLeastStagingBytesPerRank * backend.rank_count());
   }
   const bool backend_reduces = moves.size() == 1 && moves[0].reducer &&
                                backend.can_reduce(moves[0].dtype, *moves[0].reducer);

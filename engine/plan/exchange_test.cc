@@ -6,6 +6,7 @@
 
 #include "engine/backends/cpu/cpu_backend.h"
 #include "engine/plan/checked_run_test.h"
+#include "engine/plan/neighbourhood.h"
 #include "oracles/oracles.h"
 
 namespace shardcheck::plan {
@@ -109,6 +110,44 @@ TEST(Exchange, OverlappingTilesReceiveOnlyWhatTheyLack) {
     const std::vector<Move> moves{random_move(random), random_move(random)};
     const RunResult run = run_checked(moves, {1 + (trial % 4), trial % 3 * 50});
     ASSERT_EQ(run.traffic.received_bytes, lacking_bytes(moves[0]) + lacking_bytes(moves[1]));
+    ASSERT_FALSE(HasFailure()) << "trial " << trial;
+  }
+}
+
+// Small tiles that overlap in chains, so that each rank plans with only some of them.
+Move sparse_move(std::mt19937& random, int devices, bool reduces) {
+  const auto between = [&](int64_t least, int64_t most) {
+    return std::uniform_int_distribution(least, most)(random);
+  };
+  constexpr int64_t kRows = 24;
+  Move move{DType::U32};
+  for (int part = 0; part < 2; ++part) {
+    for (int64_t row = 0; row < kRows; row += 2) {
+      const auto device = static_cast<int>(between(0, devices - 1));
+      move.has.push_back({device, {{row, row + 2}, {0, 4}}, part});
+    }
+  }
+  const auto small_tile = [&](int device, int part) {
+    const int64_t row = between(0, kRows - 3);
+    const Range rows{row, row + between(0, 3)};
+    return Tile{device, {rows, {between(0, 1), between(2, 4)}}, part};
+  };
+  for (int device = 0; device < devices; ++device) {
+    move.has.push_back(small_tile(device, device % 2));
+    move.needs.push_back(small_tile(device, reduces ? 0 : device / 2 % 2));
+  }
+  if (reduces) move = {move.dtype, move.has, move.needs, Reducer::Sum, {0, 0}};
+  return move;
+}
+
+TEST(Exchange, RanksThatPlanOnlyTheirNeighbourhoodsAgree) {
+  constexpr int kRanks = 12;
+  std::mt19937 random(3);
+  for (int trial = 0; trial < 60; ++trial) {
+    std::vector<Move> moves{sparse_move(random, kRanks, trial % 2 == 0)};
+    if (trial % 3 == 0) moves.push_back(sparse_move(random, kRanks, false));
+    ASSERT_EQ(run_checked(moves, {kRanks}).sent_by_device(), run_checked(moves).sent_by_device());
+    run_checked(moves, {kRanks, /*staging_bytes=*/16});
     ASSERT_FALSE(HasFailure()) << "trial " << trial;
   }
 }
@@ -292,6 +331,18 @@ TEST(LargeMesh, OneRankOfThousandsPlansOnlyItsOwnShare) {
     plan_exchange(backend, {move, move})->add_traffic(traffic, false);
     EXPECT_EQ(traffic.received_bytes, 2 * 4 * (4096 - move.has[0].box[0].size()));
   }
+}
+
+TEST(LargeMesh, ANeighbourhoodHoldsOnlyThePeers) {
+  const auto planned_tiles = [](const char* from, const char* to) {
+    const Move move = reshard("x=64, y=64", from, to);
+    const SitedMove sited = sites_of(move, 0, 4096, neighbourhood(move, 1234, 4096, true));
+    return sited.has.size() + sited.needs.size();
+  };
+  // Each also has the first need.
+  EXPECT_EQ(planned_tiles("u32[64@x,64@y]", "u32[64@y,64@x]"), 4 + 1);
+  EXPECT_EQ(planned_tiles("u32[4096@(x,y),64]", "u32[4096@x,64@y]"), (2 * 64) + 1);
+  EXPECT_EQ(planned_tiles("u32[64@x,64]{U:y}", "u32[64@x,64]"), (2 * 64) + 1);
 }
 
 // Slow: run with --gtest_also_run_disabled_tests --gtest_filter='Nightly*'.

@@ -123,6 +123,11 @@ std::optional<Pattern> match_pattern(const SitedMove& move) {
   return pattern;
 }
 
+bool may_match_pattern(const SitedMove& of_one_rank) {
+  const std::vector<Candidate> candidates = candidates_of(of_one_rank);
+  return !candidates.empty() && kind_of(candidates[0], of_one_rank.reducer.has_value());
+}
+
 std::string_view to_text(CollectiveKind kind) {
   constexpr std::array<std::string_view, 4> kNames{"all-gather", "all-reduce", "reduce-scatter",
                                                    "all-to-all"};

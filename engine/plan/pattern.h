@@ -24,6 +24,9 @@ struct Pattern {
 // Looks only at the move, so all ranks find the same.
 std::optional<Pattern> match_pattern(const SitedMove& move);
 
+// A quick test on the sites of any one rank, which a move must pass to run as a collective.
+bool may_match_pattern(const SitedMove& of_one_rank);
+
 std::string_view to_text(CollectiveKind kind);  // "all-gather"
 
 // Whether each rank hosts one member, and the back end's own collective gives our results.

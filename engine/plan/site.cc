@@ -39,6 +39,11 @@ class Layers {
     return {first - layer_0, last - layer_0};
   }
 
+  bool any_fold() const {
+    return std::adjacent_find(result_of_layer_.begin(), result_of_layer_.end()) !=
+           result_of_layer_.end();
+  }
+
  private:
   std::vector<int> layer_of_part_;
   std::vector<int> result_of_layer_;
@@ -65,25 +70,24 @@ bool Storage::is_contiguous(const Region& region) const {
   return true;
 }
 
-SitedMove sites_of(const Move& move, int first_buffer, int rank_count) {
+SitedMove sites_of(const Move& move, int first_buffer, int rank_count, const TileFilter& wanted) {
   int next_buffer = first_buffer;
-  const auto add = [&](std::vector<Site>& sites, const Tile& tile, Range layers) {
+  const Layers layers(move);
+  const auto add = [&](std::vector<Site>& sites, const Tile& tile, bool is_source) {
     const Address start{next_buffer++};
-    const Region region(layers, tile.box);
+    if (wanted && !wanted(tile)) return;
+    const Region region(is_source ? layers.of_source(tile.part) : layers.of_result(tile.part),
+                        tile.box);
     if (region.elements() == 0) return;
     sites.push_back({tile.device, rank_of_device(tile.device, rank_count), region,
                      Storage(region.first_layer(), byte_width(move.dtype), start)});
   };
 
-  const Layers layers(move);
-  SitedMove sited{move.dtype};
+  SitedMove sited{move.dtype, layers.any_fold() ? move.reducer : std::nullopt};
   sited.has.reserve(move.has.size());
   sited.needs.reserve(move.needs.size());
-  for (const Tile& tile : move.has) add(sited.has, tile, layers.of_source(tile.part));
-  for (const Tile& tile : move.needs) add(sited.needs, tile, layers.of_result(tile.part));
-  for (const Site& need : sited.needs) {
-    if (need.region.layers().size() > 1) sited.reducer = move.reducer;
-  }
+  for (const Tile& tile : move.has) add(sited.has, tile, /*is_source=*/true);
+  for (const Tile& tile : move.needs) add(sited.needs, tile, /*is_source=*/false);
   return sited;
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -61,12 +62,16 @@ struct Site {
 // are neighbouring layers. A site that is needed spans the layers that it is made from.
 struct SitedMove {
   DType dtype;
-  std::optional<Reducer> reducer;  // absent if nothing needed spans two layers
+  std::optional<Reducer> reducer;  // absent if no two parts fold together
   std::vector<Site> has;
   std::vector<Site> needs;
 };
 
-SitedMove sites_of(const Move& move, int first_buffer, int rank_count);
+using TileFilter = std::function<bool(const Tile&)>;
+
+// Of the tiles that `wanted` accepts, or of all if it is empty.
+SitedMove sites_of(const Move& move, int first_buffer, int rank_count,
+                   const TileFilter& wanted = {});
 
 // Finds the sites of one device. They outlive it.
 class SitesByDevice {

@@ -33,22 +33,22 @@ void copy_plainly(const StridedCopy& copy, int loop, const std::byte* from, std:
   }
 }
 
-// Three columns of a [2, rows + 1, 3, run_bytes] array, less each last row, to or from three dense
+// The columns of a [2, rows + 1, columns, run_bytes] array, less each last row, to or from dense
 // arrays.
 void expect_columns_copied(Backend& backend, int64_t rows, int64_t run_bytes, bool to_dense,
-                           int64_t misalignment = 1) {
-  const Bytes from = noise(2 * (rows + 1) * 3 * run_bytes);
+                           int64_t misalignment = 1, int64_t columns = 3) {
+  const Bytes from = noise(2 * (rows + 1) * columns * run_bytes);
   Bytes to(from.size() + 128);
   Bytes expected = to;
   const int64_t start = (-reinterpret_cast<uintptr_t>(to.data()) % 64) + misalignment;
   std::vector<StridedCopy> copies;
-  for (int64_t column = 0; column < 3; ++column) {
+  for (int64_t column = 0; column < columns; ++column) {
     int64_t from_offset = column * run_bytes;
     int64_t to_offset = column * 2 * rows * run_bytes;
     StridedCopy copy{.run_bytes = run_bytes,
                      .rank = 2,
                      .counts = {2, rows},
-                     .from_stride_bytes = {(rows + 1) * 3 * run_bytes, 3 * run_bytes},
+                     .from_stride_bytes = {(rows + 1) * columns * run_bytes, columns * run_bytes},
                      .to_stride_bytes = {rows * run_bytes, run_bytes}};
     if (!to_dense) {
       std::swap(from_offset, to_offset);
@@ -80,6 +80,15 @@ TEST(HostBackend, CopiesMoreThanTheCachesHold) {
     const int64_t rows = 1 + (2'200'000 / run_bytes);
     expect_columns_copied(*backend, rows, run_bytes, true, run_bytes % 64);
     if (run_bytes > 8) expect_columns_copied(*backend, rows, run_bytes, false, 0);
+  }
+}
+
+TEST(HostBackend, TransposesColumnsOfBytes) {
+  const auto backend = make_cpu_backend(3);
+  for (const int64_t columns : {2, 4, 8, 16, 24, 48}) {
+    for (const bool to_dense : {true, false}) {
+      expect_columns_copied(*backend, 7 + (600'000 / columns), 1, to_dense, 1, columns);
+    }
   }
 }
 

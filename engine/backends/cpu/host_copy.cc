@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "engine/backends/cpu/byte_transpose.h"
 #include "engine/backends/cpu/copy_loops.h"
 #include "engine/backends/cpu/thread_pool.h"
 
@@ -61,11 +62,26 @@ bool interleaves(const Member& first, const Member& later) {
          same_loops(*first.copy, *later.copy);
 }
 
+// Whether the copies are all the columns of a matrix of bytes, to or from dense arrays, and come in
+// groups that fill vectors.
+bool are_byte_columns(std::span<const Member> members) {
+  const Row row = row_at(*members[0].copy, 0, 1);
+  const int64_t count = std::ssize(members);
+  const bool fill_vectors = count > 1 && (kTileRows % count == 0 || count % kTileRows == 0);
+  const auto skips = [](const Member& a, const Member& b) { return b.address != a.address + 1; };
+  return row.run_bytes == 1 && fill_vectors && members[0].stride_bytes == count &&
+         std::min(row.from_stride_bytes, row.to_stride_bytes) == 1 &&
+         std::adjacent_find(members.begin(), members.end(), skips) == members.end();
+}
+
 // Copies that interleave. They take turns, so that a line that one brings into cache serves all.
 class Bundle {
  public:
   Bundle(std::span<const Member> members, bool streams)
-      : members_(members), first_(members[0].copy), streams_(streams) {}
+      : members_(members),
+        first_(members[0].copy),
+        streams_(streams),
+        transposes_(are_byte_columns(members)) {}
 
   int64_t bytes_each() const { return first_->run_bytes * run_count(*first_); }
 
@@ -123,8 +139,11 @@ class Bundle {
     const int64_t per_turn = runs_per_turn();
     const int64_t final_run = run_count(*first_) - 1;
     while (first < last) {
-      const Row turn = row_at(*first_, first, std::min(per_turn, last - first));
-      if (streams_) {
+      Row turn = row_at(*first_, first, std::min(per_turn, last - first));
+      if (transposes_ && turn.count >= kTileRows) {
+        turn.count -= turn.count % kTileRows;
+        transpose_turn(turn);
+      } else if (streams_) {
         const int64_t later = std::min(first + (kTurnsAhead * per_turn), final_run);
         const Row later_turn = row_at(*first_, later, per_turn);
         if (can_assemble(turn)) {
@@ -136,6 +155,23 @@ class Bundle {
         for (const Member& member : members_) copy_row(of_member(turn, member), NothingAhead());
       }
       first += turn.count;
+    }
+  }
+
+  void transpose_turn(const Row& turn) const {
+    const bool into_rows = members_[0].shares_destination;
+    const int64_t columns = std::min(std::ssize(members_), kTileRows);
+    // A vector of the matrix is several whole rows, or a part of one.
+    const int64_t vector_stride = std::max(std::ssize(members_), kTileRows);
+    TileSide<const std::byte> from{.step_bytes = kTileRows * turn.from_stride_bytes};
+    TileSide<std::byte> to{.step_bytes = kTileRows * turn.to_stride_bytes};
+    for (int64_t group = 0; group < std::ssize(members_); group += columns) {
+      for (int64_t i = 0; i < columns; ++i) {
+        const Row column = of_member(turn, members_[group + i]);
+        from.vectors[i] = into_rows ? column.from : turn.from + group + (i * vector_stride);
+        to.vectors[i] = into_rows ? turn.to + group + (i * vector_stride) : column.to;
+      }
+      tile_transposer(columns, into_rows)(from, to, turn.count / kTileRows);
     }
   }
 
@@ -179,6 +215,7 @@ class Bundle {
   std::span<const Member> members_;
   const StridedCopy* first_;  // the others differ from it only in their addresses
   bool streams_;
+  bool transposes_;
 };
 
 struct Task {
