@@ -25,7 +25,13 @@ def test_a_passing_run_exits_0_and_gets_a_new_folder_each_time(shardcheck, tmp_p
     assert len(folders) == 2
     results = shardcheck.results(folders[0])
     assert results["format"] == 1
-    assert results["counts"] == dict(passed=1, failed=0, expected=0, skipped=0, executed=1)
+    assert results["counts"] == {
+        "passed": 1,
+        "failed": 0,
+        "expected": 0,
+        "skipped": 0,
+        "executed": 1,
+    }
     assert results["cases"][0]["name"] == "neg"
 
 

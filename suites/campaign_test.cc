@@ -167,6 +167,15 @@ TEST_F(Campaigns, ACauseIsReportedOnceShrunkAndReplayable) {
       1);
 }
 
+TEST_F(Campaigns, OneErrorInManyOpsIsOneFinding) {
+  const RunRecord run = fuzz_with([](const Case& c, const AskOptions&, Answer& answer) {
+    if (is_sharded(c)) answer = {.outcome = Outcome::InternalError, .message = "lost f32[4@x]"};
+  });
+  ASSERT_EQ(run.findings.size(), 1);
+  EXPECT_EQ(run.findings[0].signature, "internal-error: lost");
+  EXPECT_EQ(run.findings[0].count, run.counts.failed);
+}
+
 TEST_F(Campaigns, FindingsAreLabelledByHowTheyShow) {
   const auto labels = [&](const std::function<bool(const Case&, const AskOptions&)>& holds) {
     return fuzz_with(crash_if([&](const Case& c, const AskOptions& ask) {

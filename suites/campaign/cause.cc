@@ -22,7 +22,7 @@ bool is_told_by_message(FaultClass fault) {
 // Shrinking brings these about, so larger cases with the same fault lack them.
 bool comes_of_shrinking(const std::string& feature) {
   return feature.starts_with("shape:") || feature.starts_with("program:") ||
-         feature == "mesh:unused-axis" || feature == "dtype:f32" || feature == "dtype:i32";
+         feature == "mesh:unused-axis";
 }
 
 std::string after_colon(const std::string& feature) {
@@ -66,8 +66,13 @@ bool Cause::covers(const Cause& other) const {
 }
 
 std::optional<Cause> Cause::joined_with(const Cause& other) const {
-  const Cause symptom = of_any_sharding();
-  if (symptom != other.of_any_sharding()) return std::nullopt;
+  // An error's words name its cause in any op. A crash's are often those of a check that many ops
+  // share.
+  const bool may_differ_in_ops =
+      is_told_by_message(fault) && fault != FaultClass::Crash && !key.empty();
+  const bool is_same_symptom = may_differ_in_ops ? fault == other.fault && key == other.key
+                                                 : of_any_sharding() == other.of_any_sharding();
+  if (!is_same_symptom) return std::nullopt;
   Cause common{fault, key};
   std::set_intersection(features.begin(), features.end(), other.features.begin(),
                         other.features.end(), std::back_inserter(common.features));

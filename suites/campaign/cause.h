@@ -18,8 +18,8 @@ struct Cause {
   bool covers(const Cause& other) const;
   bool explains(const Trial& failed) const;
 
-  // What two causes share, if they look like two ways to one fault: the same ops, and either the
-  // same key or mostly the same features.
+  // What two causes share, if they look like two ways to one fault: the same error message, or the
+  // same ops and either the same key or mostly the same features.
   std::optional<Cause> joined_with(const Cause& other) const;
   // Without the features of sharding and parameters.
   Cause of_any_sharding() const;
