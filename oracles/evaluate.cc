@@ -3,21 +3,11 @@
 
 #include "oracles/op_oracle.h"
 #include "oracles/oracles.h"
+#include "oracles/scope.h"
 
 namespace shardcheck {
 namespace oracle {
 namespace {
-
-using Values = ByName<Value>;
-
-// Unknown axes are for the rules to refuse.
-int64_t part_count(const PartitionSpec& spec, const Mesh& mesh) {
-  int64_t parts = 1;
-  for (const MeshAxis& axis : mesh.axes()) {
-    if (std::count(spec.unreduced.begin(), spec.unreduced.end(), axis.name) > 0) parts *= axis.size;
-  }
-  return parts;
-}
 
 const Array& given_values(const Case& c, const std::string& name) {
   const auto found = c.values.find(name);
@@ -36,60 +26,38 @@ Value in_parts(const Array& whole, int64_t parts) {
   return value;
 }
 
-std::vector<Value> apply(const Call& call) {
-  std::vector<Value> results;
-  const auto is_empty = [](const Shaped* result) { return element_count(result->shape) == 0; };
-  const OpOracle& oracle = OpOracles::get(call.op.name);
-  if (std::all_of(call.results.begin(), call.results.end(), is_empty)) {
-    for (size_t i = 0; i < call.results.size(); ++i) results.push_back(call.blank(i));
-  } else if (oracle.one != nullptr) {
-    results.push_back(oracle.one(call));
-  } else {
-    results = oracle.several(call);
-  }
-  return results;
-}
-
-void run(const Op& op, const Mesh& mesh, const Shapes& shapes, Values& values) {
-  Call call{op};
-  for (const std::string& name : op.in) {
-    call.operands.push_back(&values.at(name));
-    call.parts = std::max(call.parts, call.operands.back()->parts);
-  }
-  for (const std::string& name : op.out) call.results.push_back(&shapes.at(name));
-
-  // The op may add unreduced axes to those of its operands, or sum over them.
-  const auto* out_sharding = op.params.find<PartitionSpec>("out_sharding");
-  const int64_t parts_after =
-      out_sharding != nullptr ? part_count(*out_sharding, mesh) : call.parts;
-  call.parts = std::max(call.parts, parts_after);
-
-  std::vector<Value> results = apply(call);
-  for (size_t i = 0; i < results.size(); ++i) {
-    results[i].parts = parts_after;
-    if (call.parts > 1 && parts_after == 1) results[i].mass.clear();
-    values.emplace(op.out[i], std::move(results[i]));
-  }
+// The gradient of a reduced value is unreduced. Types are not known here, so any gradient may be.
+int64_t gradient_parts(const Program& program, const Mesh& mesh, const std::vector<Input>& inputs) {
+  bool reduces = std::any_of(inputs.begin(), inputs.end(),
+                             [](const Input& input) { return !input.type.spec.reduced.empty(); });
+  for_each_op(program, [&](const Op& op) {
+    const auto* spec = op.params.find<PartitionSpec>("out_sharding");
+    reduces = reduces || (spec != nullptr && !spec->reduced.empty());
+  });
+  return reduces ? mesh.size() : 1;
 }
 
 ByName<Reference> evaluate_program(const Case& c, const Mesh& mesh,
                                    const std::vector<Input>& inputs) {
   const Program& program = case_program(c);
   const bool computes = std::any_of(program.begin(), program.end(), [](const Op& op) {
-    return !OpOracles::get(op.name).only_places;
+    const OpOracle* oracle = OpOracles::find(op.name);
+    return oracle == nullptr || !oracle->only_places;
   });
-  Values values;
+  const Shapes shapes = case_shapes(c);
+  Scope scope{
+      .mesh = mesh, .shapes = shapes, .gradient_parts = gradient_parts(program, mesh, inputs)};
   for (const Input& input : inputs) {
     const Array& array = given_values(c, input.name);
     const int64_t parts = computes ? part_count(input.type.spec, mesh) : 1;
-    values.emplace(input.name, parts > 1 ? in_parts(array, parts) : Value{array});
+    scope.values.emplace(
+        input.name, Spread{.copies = {hold(parts > 1 ? in_parts(array, parts) : Value{array})}});
   }
-  const Shapes shapes = case_shapes(c);
-  for (const Op& op : program) run(op, mesh, shapes, values);
+  run(program, scope);
 
   ByName<Reference> references;
   for (std::string& name : result_names(c)) {
-    Value& value = values.at(name);
+    Value value = *scope.value(name).copies[0];
     const auto is_zero = [](double error) { return error == 0; };
     if (std::all_of(value.bound.begin(), value.bound.end(), is_zero)) value.bound.clear();
     references.emplace(std::move(name), Reference{std::move(value.array), std::move(value.bound)});

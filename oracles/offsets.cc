@@ -74,13 +74,17 @@ void put(Value& into, const Offsets& offsets, const Value& from) {
   copy_elements(from.size(), into, [&](int64_t i) { return offsets[i]; }, from, kInOrder);
 }
 
-Value broadcast(const Value& x, const Dims& shape, const Dims& dims) {
-  const Dims own_strides = row_major_strides(x.shape());
+Offsets broadcast_offsets(const Dims& from, const Dims& shape, const Dims& dims) {
+  const Dims own_strides = row_major_strides(from);
   Dims strides(shape.size(), 0);
-  for (int dim = 0; dim < x.rank(); ++dim) {
-    if (x.shape()[dim] != 1) strides[dims[dim]] = own_strides[dim];
+  for (size_t dim = 0; dim < from.size(); ++dim) {
+    if (from[dim] != 1) strides[dims[dim]] = own_strides[dim];
   }
-  return take(x, strided_offsets(shape, strides), shape);
+  return strided_offsets(shape, strides);
+}
+
+Value broadcast(const Value& x, const Dims& shape, const Dims& dims) {
+  return take(x, broadcast_offsets(x.shape(), shape, dims), shape);
 }
 
 }  // namespace shardcheck::oracle

@@ -35,5 +35,6 @@ void put(Value& into, const Offsets& offsets, const Value& from);
 
 // Repeats `x` to fill the shape. Its dimension i becomes dims[i].
 Value broadcast(const Value& x, const Dims& shape, const Dims& dims = {});
+Offsets broadcast_offsets(const Dims& from, const Dims& shape, const Dims& dims);
 
 }  // namespace shardcheck::oracle

@@ -38,4 +38,7 @@ struct OpOracle {
 
 using OpOracles = Registry<OpOracle>;
 
+// The results of a plain op, which may all be empty.
+std::vector<Value> compute(const Call& call);
+
 }  // namespace shardcheck::oracle

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "oracles/op_oracle.h"
+#include "oracles/derivatives.h"
 #include "oracles/oracles.h"
+#include "oracles/scope.h"
 #include "spec/case_file.h"
 #include "spec/files.h"
 #include "spec/notation.h"
@@ -18,9 +19,12 @@ std::vector<Case> accepted_cases(const std::string& name) {
   return cases;
 }
 
-TEST(Oracles, KnowEveryOp) {
-  for (const std::string_view op : oracle::OpOracles::names())
-    EXPECT_NE(OpSchemas::find(op), nullptr);
+TEST(Oracles, KnowEveryOpAndItsDerivative) {
+  for (const std::string_view op : OpSchemas::names()) {
+    if (oracle::ScopedOracles::find(op) != nullptr) continue;
+    EXPECT_NE(oracle::OpOracles::find(op), nullptr) << op;
+    EXPECT_NE(oracle::Derivatives::find(op), nullptr) << op;
+  }
 }
 
 class RecordedValues : public testing::TestWithParam<const char*> {};

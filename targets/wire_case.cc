@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "spec/notation.h"
+#include "spec/ops/bodies.h"
 
 namespace shardcheck::wire {
 namespace {
@@ -49,6 +50,12 @@ Json shaped_to_json(DType dtype, const Dims& shape) {
   Json json = Json::object();
   json["dtype"] = short_name(dtype);
   json["shape"] = shape;
+  return json;
+}
+
+Json shapes_to_json(const Shapes& shapes) {
+  Json json = Json::object();
+  for (const auto& [name, shaped] : shapes) json[name] = shaped_to_json(shaped.dtype, shaped.shape);
   return json;
 }
 
@@ -143,11 +150,9 @@ class CaseWriter {
 
   void add_program() {
     add_inputs_and_results();
-    json_["program"] = to_json(case_program(case_));
-    Json& shapes = json_["shapes"] = Json::object();
-    for (const auto& [name, shaped] : case_shapes(case_)) {
-      shapes[name] = shaped_to_json(shaped.dtype, shaped.shape);
-    }
+    const Shapes shapes = case_shapes(case_);
+    json_["program"] = to_json(case_program(case_), {shapes, meshes_.empty() ? Mesh() : meshes_[0]});
+    json_["shapes"] = shapes_to_json(shapes);
   }
 
   void add_inputs_and_results() {
@@ -169,7 +174,7 @@ class CaseWriter {
     return json;
   }
 
-  Json to_json(const Program& program) const {
+  Json to_json(const Program& program, const ShapeScope& scope) const {
     Json json = Json::array();
     for (const Op& op : program) {
       Json& entry = json.emplace_back();
@@ -181,7 +186,13 @@ class CaseWriter {
         params[name] = std::visit([this](const auto& value) { return to_json(value); }, param);
       }
       if (op.results.empty()) continue;
-      entry["body"] = to_json(op.body);
+      Shapes visible = scope.visible;
+      for (const Op& later : std::span(program).subspan(&op - program.data())) {
+        for (const std::string& name : later.out) visible.erase(name);
+      }
+      const BodyScope body = body_shapes(op, {visible, scope.mesh});
+      entry["body"] = to_json(op.body, {body.visible, body.mesh});
+      entry["shapes"] = shapes_to_json(body.visible);
       entry["results"] = op.results;
     }
     return json;

@@ -9,7 +9,7 @@ from collections import defaultdict
 import jax
 import jaxlib
 
-from jax_adapter import batch, errors, release, script, source, timing
+from jax_adapter import batch, errors, one_device, release, script, source, timing
 from jax_adapter.kinds import Kind, even_export, export_call, layout, program, tree_reshard
 from jax_adapter.ops import SPELLINGS
 from plumbing.messages import Answer, Ask, Case, Expect, Json, Start
@@ -64,7 +64,7 @@ class JaxAdapter:
         settings = {"jaxlib": jaxlib.version.__version__}
         if start["platform"] == "gpu":
             settings["gpus"] = f"{len(devices)} x {devices[0].device_kind}"
-        return {
+        description = {
             "name": "jax",
             "version": jax.__version__,
             "path": os.path.dirname(jax.__file__),
@@ -78,15 +78,24 @@ class JaxAdapter:
             "follows_typing_rules": release.FOLLOWS_TYPING_RULES,
             "departures": release.DEPARTURES,
         }
+        if one_device.IS_CHOSEN:
+            description |= {
+                "notes": ["JAX ran op by op on one device, so no sharding was tested"],
+                "requests": ["restart"],
+                "kinds": ["program"],
+                "follows_typing_rules": False,
+            }
+        return description
 
     def answer(self, ask: Ask, replies: Replies) -> None:
+        may_batch = ask["may_batch"] and not ask["traffic"] and not one_device.IS_CHOSEN
         alone: list[Case] = []
         by_mesh: defaultdict[str, list[Case]] = defaultdict(list)
         for case in ask["cases"]:
             if case["kind"] != "even_export" and script.devices_needed(case) > jax.device_count():
                 reason = f"needs more than {jax.device_count()} devices"
                 replies.answer(case, {"outcome": "skipped", "message": reason})
-            elif ask["may_batch"] and not ask["traffic"] and batch.can_join(case, ask):
+            elif may_batch and batch.can_join(case, ask):
                 by_mesh[repr(case["meshes"][0])].append(case)
             else:
                 alone.append(case)
@@ -113,6 +122,8 @@ class JaxAdapter:
 def _answer_alone(case: Case, ask: Ask, replies: Replies) -> Answer:
     replies.running([case])
     try:
+        if one_device.IS_CHOSEN:
+            return one_device.answer(case)
         return KINDS[case["kind"]].answer(case, ask)
     except Exception as error:
         return errors.answer_for(error)

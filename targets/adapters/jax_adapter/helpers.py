@@ -22,10 +22,12 @@ __all__ = [
     "collectives",
     "compare",
     "devices",
+    "gradients",
     "largest_buffer",
     "part_of",
     "pathways_reshard",
     "put_summands",
+    "scan",
     "shape_bytes",
     "spec_of",
 ]
@@ -33,6 +35,22 @@ __all__ = [
 
 def devices(ids: list[int]) -> Any:
     return np.array(jax.devices())[ids]
+
+
+def gradients(body: Any, *operands: Any) -> Any:
+    """Of the sum of the body's one result."""
+    return jax.grad(lambda variables: body(*variables)[0].sum())(operands)
+
+
+def scan(body: Any, carries: tuple[Any, ...], scanned: tuple[Any, ...]) -> Any:
+    """The body takes and gives the carries first."""
+
+    def step(carried: tuple[Any, ...], rows: tuple[Any, ...]) -> Any:
+        results = body(*carried, *rows)
+        return results[: len(carries)], results[len(carries) :]
+
+    last, stacked = jax.lax.scan(step, carries, scanned)
+    return (*last, *stacked)
 
 
 def spec_of(sharding: Any, rank: int) -> dict[str, Any]:

@@ -27,6 +27,7 @@ _SPELLINGS = {
         "from jax.sharding import auto_axes",
         "from jax.experimental.shard import auto_axes",
     ],
+    "shard_map": ["from jax import shard_map", "from jax.experimental.shard_map import shard_map"],
     "mlir": ["from jax._src.interpreters import mlir"],
     "ir": ["from jaxlib.mlir import ir"],
     "PassManager": ["from jaxlib.mlir.passmanager import PassManager"],
@@ -52,6 +53,8 @@ def _import_all() -> tuple[dict[str, str], dict[str, Any]]:
 IMPORTS, NAMESPACE = _import_all()
 
 HAS_AXIS_TYPES = "AxisType" in IMPORTS
+# Earlier, it named the axes that it leaves alone.
+SHARD_MAP_NAMES_ITS_AXES = hasattr(jax, "shard_map")
 # The spec's typing rules are those of 0.10. Earlier releases were still finding theirs.
 FOLLOWS_TYPING_RULES = VERSION >= (0, 10)
 # Before 0.10, partial sums were an experiment that covered a few ops on some meshes.

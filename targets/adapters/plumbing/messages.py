@@ -47,7 +47,15 @@ class Value(TypedDict, total=False):
     shards: list[Json]
 
 
-Op = TypedDict("Op", {"op": str, "in": list[str], "out": list[str], "params": Json})
+_PlainOp = TypedDict("_PlainOp", {"op": str, "in": list[str], "out": list[str], "params": Json})
+
+
+class Op(_PlainOp, total=False):
+    """Only an op with a body has these."""
+
+    body: list["Op"]
+    results: list[str]
+    shapes: dict[str, Value]
 
 
 class Case(TypedDict, total=False):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from jax_adapter import source
-from plumbing.messages import Json, Value
+from plumbing.messages import Axis, Json, Value
 
 
 @dataclass
@@ -18,6 +18,14 @@ class Call:
     params: Json
     result: Value  # the dtype and shape of the first
     mesh: int | None  # that the operands are on
+    axes: list[Axis]  # of that mesh
+    manual: frozenset[str]  # the axes that the shard_maps around the op have mapped
+    body: str  # the function of an op with a body, whose results are always a tuple
+
+    def mapped_axes(self) -> list[str]:
+        """Of a shard_map."""
+        free = [axis["name"] for axis in self.axes if axis["name"] not in self.manual]
+        return list(self.params.get("axis_names", free))
 
     def literal(self, param: str) -> str:
         return source.literal(self.params[param])

@@ -31,7 +31,7 @@ def dynamic_update_slice(call: Call) -> str:
 def indexed(call: Call) -> str:
     kind = "Gather" if call.name == "gather" else "Scatter"
     numbers = f"lax.{kind}DimensionNumbers{call.literal('dimension_numbers')}"
-    rest = [numbers, *call.keywords("slice_sizes", "mode")]
+    rest = [numbers, *call.keywords("slice_sizes"), f"mode={call.params.get('mode', 'clip')!r}"]
     if "out_sharding" not in call.params:
         return call.lax(*call.operands, *rest)
     # jax.lax gives these no out_sharding. This is what x.at[...] does with one.

@@ -1,4 +1,4 @@
-from jax_adapter import source
+from jax_adapter import release, source
 from jax_adapter.ops import Call, spells
 
 
@@ -14,4 +14,6 @@ def reshard(call: Call) -> str:
 @spells("sharding_constraint")
 def sharding_constraint(call: Call) -> str:
     sharding = source.sharding(call.mesh, call.params["sharding"])
+    if call.manual and release.HAS_AXIS_TYPES:
+        sharding = source.spec(call.params["sharding"])
     return f"lax.with_sharding_constraint({call.operands[0]}, {sharding})"
