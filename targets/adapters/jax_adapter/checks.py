@@ -1,6 +1,7 @@
 """Source that holds a script's results against the expected ones."""
 
-import jax
+from typing import Any
+
 import numpy as np
 
 from jax_adapter import release, source
@@ -32,13 +33,18 @@ def _is_whole(array: Array) -> bool:
     return bool(np.all(np.isfinite(wide) & (wide == np.round(wide))))
 
 
+def _spacing(dtype: np.dtype[Any]) -> float:
+    """Of the numbers just above 1."""
+    return 2.0**-7 if short_name(dtype) == "bf16" else float(np.finfo(dtype).eps)
+
+
 def _tolerance(case: Case, expected: Array) -> float:
     """Whole numbers are drawn so that every sum is exact. Other data round."""
     inputs = [decode(value, value["data"]) for value in case["inputs"]]
     if expected.dtype.kind in "iub" or all(map(_is_whole, inputs)):
         return 0
     floats = [array for array in (*inputs, expected) if array.dtype.kind not in "iub"]
-    step = max(float(jax.dtypes.finfo(array.dtype).eps) for array in floats)
+    step = max(_spacing(array.real.dtype) for array in floats)
     sizes = np.abs(expected.astype(np.complex128))
     return min(_ROUNDING_STEPS * step, 2**-5) * float(sizes[np.isfinite(sizes)].max(initial=0))
 

@@ -77,7 +77,7 @@ DEPARTURES = {
     "export_call.C3": "an export may change axis types",
     "tree_reshard.C3": "device_put takes unreduced and reduced axes",
 }
-# Refusals that a release makes on purpose and the spec does not: words of the message, and a reason.
+# Deliberate refusals that the spec does not make: words of the message, and the reason to skip.
 STRICTER_RULES: dict[str, str] = {}
 
 if VERSION >= (0, 11):
