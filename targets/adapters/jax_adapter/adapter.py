@@ -1,5 +1,7 @@
 """Starts JAX, and hands each request to the module for it."""
 
+import contextlib
+import importlib
 import os
 import shlex
 import sys
@@ -44,6 +46,9 @@ def load(start: Start) -> "JaxAdapter":
         settings["jax_default_matmul_precision"] = "highest"
     for name, value in settings.items():
         jax.config.update(name, value)
+    # JAX imports this on first use, which each fresh worker would pay for.
+    with contextlib.suppress(ImportError):
+        importlib.import_module("jax._src.export.serialization")
     return JaxAdapter(start)
 
 
