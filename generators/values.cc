@@ -130,20 +130,20 @@ void fill_integers(Random& random, int64_t magnitude, Array& array) {
   }
 }
 
-double draw_real(Random& random, bool specials) {
+double draw_real(Random& random, int special_percent) {
   using Limits = std::numeric_limits<double>;
-  if (specials && random.percent(4)) {
+  if (special_percent > 0 && random.percent(special_percent)) {
     return random.pick({Limits::infinity(), -Limits::infinity(), Limits::quiet_NaN(), 0.0, -0.0});
   }
   const auto fraction = static_cast<double>(static_cast<int64_t>(random.bits()));
   return std::ldexp(fraction, static_cast<int>(random.between(-2, 4)) - 63);
 }
 
-void fill_reals(Random& random, bool specials, Array& array) {
+void fill_reals(Random& random, int special_percent, Array& array) {
   const bool complex = is_complex(array.dtype());
   for (int64_t i = 0; i < array.size(); ++i) {
-    const double real = draw_real(random, specials && !complex);
-    array.set_real(i, real, complex ? draw_real(random, false) : 0);
+    const double real = draw_real(random, complex ? 0 : special_percent);
+    array.set_real(i, real, complex ? draw_real(random, 0) : 0);
   }
 }
 
@@ -171,14 +171,14 @@ Array sampled(Random& random, const Array& samples, const Dims& shape) {
 
 struct DataStyle {
   bool reals = false;
-  bool specials = false;
+  int special_percent = 0;  // of the reals: infinities, NaN and zeros
 };
 
 Array draw_data(Random& random, const ArrayType& type, DataStyle style, int64_t magnitude) {
   const bool large = element_count(type.shape) > kMaxDistinct;
   Array array(type.dtype, large ? Dims{kMaxDistinct} : type.shape);
   if (style.reals && (is_float(type.dtype) || is_complex(type.dtype))) {
-    fill_reals(random, style.specials, array);
+    fill_reals(random, style.special_percent, array);
   } else {
     fill_integers(random, magnitude, array);
   }
@@ -203,7 +203,9 @@ void draw_values(Random& random, const Graph& graph, DataMode mode, ByName<Array
   draw_indices(random, graph, values);
   DataStyle style;
   style.reals = mode == DataMode::Floats || (mode == DataMode::Mixed && random.percent(12));
-  style.specials = style.reals && random.percent(35);
+  // A few leave most sums finite. Many meet each other, as two NaN in an argmax or 0 and -0 in a
+  // sort.
+  if (style.reals && random.percent(35)) style.special_percent = random.percent(70) ? 4 : 50;
   // Equal elements test comparisons, and the order in which sort and argmax take equals.
   const bool ties = mode == DataMode::Mixed && random.percent(8);
   Magnitudes magnitudes(graph);

@@ -120,6 +120,17 @@ TEST(Judge, AcceptsAnyLayoutOverAutoAxesThatCoversTheArray) {
   EXPECT_THAT(bench.outcome(), HasSubstr("some elements are on no device"));
 }
 
+TEST(Judge, WantsAnExportsResultsOnTheCallersDevices) {
+  Bench bench(R"yaml(
+kind: export_call
+inputs: {a: "f32[4]"}
+program: [{op: neg, in: [a], out: b}]
+call: {mesh: "i=2:auto", devices: [3, 2]}
+)yaml");
+  bench.shards()[0].device = 0;
+  EXPECT_THAT(bench.outcome(), HasSubstr("the shards are on devices [0,2], not [2,3]"));
+}
+
 TEST(Judge, AddsUpPartialSumsAndComparesTheirReplicas) {
   Bench bench(kPartialSums);
   scale(bench.shards()[0], 3);

@@ -54,8 +54,10 @@ class ResultCheck {
     const ArrayType* placement =
         same_type(type, value.type) ? fixed_placement(case_, typing_, value.name) : nullptr;
     if (placement != nullptr) return check_ownership(value, owners(*placement));
-    return check_coverage(value, value.type.shape,
-                          case_.kind() == CaseKind::Program ? type.mesh : Mesh());
+    // An export runs on the devices of its arguments, if it has any.
+    const bool runs_anywhere =
+        case_.kind() == CaseKind::ExportCall && case_.as<ExportCallCase>().inputs.empty();
+    return check_coverage(value, value.type.shape, runs_anywhere ? Mesh() : type.mesh);
   }
 
   std::optional<Fault> elements(const AnsweredValue& value, const Reference& reference) const {

@@ -9,6 +9,14 @@ program:
   - {op: dot_general, in: [a, b], out: r, dimension_numbers: [[[1], [1]], [[0], [0]]]}
 expect: {rejected: true, rule: dot.C1}
 ---
+name: dot.C1-batch-axes-in-another-order
+kind: program
+mesh: x=2, y=2
+inputs: {a: "f32[4@(x,y),2]", b: "f32[4@(y,x),2]"}
+program:
+  - {op: dot_general, in: [a, b], out: r, dimension_numbers: [[[1], [1]], [[0], [0]]]}
+expect: {rejected: true, rule: dot.C1}
+---
 name: dot.C2-both-contractions-sharded
 kind: program
 mesh: x=2

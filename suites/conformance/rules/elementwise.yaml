@@ -114,6 +114,14 @@ program:
   - {op: convert_element_type, in: [a], out: r, new_dtype: i32}
 expect: {rejected: true, rule: convert.C1}
 ---
+name: convert.C1-complex-sums-to-integer
+kind: program
+mesh: x=1
+inputs: {a: "c64[4]{U:x}"}
+program:
+  - {op: convert_element_type, in: [a], out: r, new_dtype: i32}
+expect: {rejected: true, rule: convert.C1}
+---
 name: convert.C1-sums-to-bool
 kind: program
 mesh: x=2

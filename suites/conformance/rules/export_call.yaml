@@ -70,6 +70,17 @@ expect:
   types: {b: "f32[2]"}
   values: {b: [16, 20]}
 ---
+name: export_call.R1-other-devices
+kind: export_call
+mesh: i=2:auto
+inputs: {a: "f32[4]"}
+in_shardings: {a: "P('i')"}
+program:
+  - {op: neg, in: [a], out: b}
+call: {mesh: "i=2:auto", devices: [3, 2], shardings: {a: "P('i')"}}
+expect:
+  types: {b: "f32[4]"}
+---
 name: export_call.R2-plain-export
 kind: export_call
 inputs: {a: "f32[4,2]"}

@@ -137,6 +137,14 @@ program:
   - {op: mesh_cast, in: [a], out: r, mesh: "x=2:auto", out_sharding: "P()"}
 expect: {rejected: true, rule: mesh_cast.C6}
 ---
+name: mesh_cast.C6-would-drop-a-reduced-axis
+kind: program
+mesh: x=2, y=2
+inputs: {a: "f32[4]{R:x}"}
+program:
+  - {op: mesh_cast, in: [a], out: r, mesh: "x=2, y=2:auto", out_sharding: "P()"}
+expect: {rejected: true, rule: mesh_cast.C6}
+---
 name: mesh_cast.R1-keeps-its-axes
 kind: program
 mesh: x=2, y=2

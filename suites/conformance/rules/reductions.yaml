@@ -63,6 +63,15 @@ program:
 expect:
   types: {r: "f32[4@y]{U:x}"}
 ---
+name: reduce.R2-keeps-reduced-axes
+kind: program
+mesh: x=2, y=2
+inputs: {a: "f32[2,4]{R:x}"}
+program:
+  - {op: reduce_sum, in: [a], out: r, axes: [0], out_sharding: "P('y')"}
+expect:
+  types: {r: "f32[4@y]{R:x}"}
+---
 name: cumulative.C1-sharded-axis
 kind: program
 mesh: x=2
