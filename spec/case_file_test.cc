@@ -102,6 +102,7 @@ TEST(CaseFile, BadInputNamesFileLineAndCause) {
   expect_error("mesh:", "mesh: x=4\nmesh:", "case.yaml:3: ", "given twice, first on line 2");
   expect_error("inputs", "imputs", "case.yaml:3: ", "did you mean 'inputs'?");
   expect_error("\"f32[4@x]\"", "f32[4@x]", "case.yaml:3: ", "double quotes");
+  expect_error("out: c", "out: caf\xE9", "case.yaml:6: ", "not UTF-8");
   expect_error("op: neg", "op: ngg", "case.yaml:5: ", "did you mean 'neg'?");
   expect_error("in: [b]", "in: [q]", "case.yaml:6: ", "unknown value 'q'");
   expect_error("out: c", "out: a", "case.yaml:6: ", "'a' is defined twice");

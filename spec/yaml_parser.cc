@@ -3,6 +3,7 @@
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
+#include <boost/locale/utf.hpp>
 #include <istream>
 #include <map>
 #include <set>
@@ -12,6 +13,14 @@
 
 namespace shardcheck {
 namespace {
+
+bool is_utf8(const std::string& text) {
+  namespace utf = boost::locale::utf;
+  for (auto at = text.begin(); at != text.end();) {
+    if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(at, text.end()))) return false;
+  }
+  return true;
+}
 
 // Applies `<<: *base`, under which a map's own keys win.
 void merge_inherited_keys(Node& map) {
@@ -84,6 +93,8 @@ class YamlEvents final : public YAML::EventHandler {
   }
   void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                 const std::string& value) override {
+    // Such a name would change when it is written to a finding, or sent to an adapter.
+    if (!is_utf8(value)) builder_.fail(line(mark), "this is not UTF-8; save the file as UTF-8");
     add(builder_.make(Node::Kind::Scalar, line(mark), value), anchor);
   }
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {

@@ -154,6 +154,13 @@ TEST(ChildProcess, TakesItsDescendantsWithIt) {
   EXPECT_FALSE(is_alive());
 }
 
+TEST(Wire, RefusesDeepNestingButNotBracketsInText) {
+  const std::string deep = std::string(100000, '[') + std::string(100000, ']');
+  EXPECT_THROW(wire::answer_from_frame(R"({"a":)" + deep + R"(,"outcome":"refused"})"), InputError);
+  EXPECT_EQ(wire::answer_from_frame(R"({"outcome":"refused","message":"\")" + deep + "\"}").message,
+            '"' + deep);
+}
+
 TEST(Wire, AnswersSurviveTheTrip) {
   Array data(DType::BF16, {3});
   data.set_real(1, -2.5);

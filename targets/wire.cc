@@ -155,6 +155,23 @@ Outcome read_outcome(const Field& field) {
   return static_cast<Outcome>(found - kOutcomes.begin());
 }
 
+// nlohmann copies values by recursion as it parses, so a deep line would overflow the stack.
+void check_nesting(std::string_view frame) {
+  // A case's tree takes two levels on the wire for each of its own.
+  constexpr int kMaxDepth = 4 * kMaxNesting;
+  int depth = 0;
+  bool in_string = false;
+  for (size_t i = 0; i < frame.size(); ++i) {
+    const char letter = frame[i];
+    if (letter == '\\') ++i;
+    if (letter == '"') in_string = !in_string;
+    if (in_string) continue;
+    if (letter == ']' || letter == '}') --depth;
+    if ((letter == '[' || letter == '{') && ++depth > kMaxDepth)
+      bad_input("the line is nested more than {} levels deep", kMaxDepth);
+  }
+}
+
 }  // namespace
 
 std::string to_frame(const Json& json) {
@@ -162,6 +179,7 @@ std::string to_frame(const Json& json) {
 }
 
 Json from_frame(std::string_view frame) {
+  check_nesting(frame);
   Json json = Json::parse(frame, nullptr, false);
   if (!json.is_object()) bad_input("the line is not a JSON object");
   return json;
