@@ -13,7 +13,7 @@ dependencies:
   - fmt
   - gmock
   - gtest
-  - libboost-headers
+  - libboost-devel
   - nlohmann_json
   - pugixml
   - rapidcheck

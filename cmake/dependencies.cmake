@@ -12,6 +12,12 @@ if(missing)
     "Its docs/install.md gives one apt or conda command that installs them all.")
 endif()
 
+# From fmt 12.2, <fmt/core.h> has fmt::format only on request.
+if(fmt_VERSION VERSION_GREATER_EQUAL 12.2)
+  set(fmt_definitions FMT_DEPRECATED_HEAVY_CORE)
+  add_compile_definitions(${fmt_definitions})
+endif()
+
 # yaml-cpp 0.7 has no namespaced target.
 if(NOT TARGET yaml-cpp::yaml-cpp)
   add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)

@@ -37,7 +37,7 @@ set_target_properties(shardcheck_library PROPERTIES EXPORT_NAME shardcheck)
 target_compile_features(shardcheck_library INTERFACE cxx_std_20)
 target_include_directories(shardcheck_library SYSTEM INTERFACE
   $<BUILD_INTERFACE:${public_include_dir}>)
-target_compile_definitions(shardcheck_library INTERFACE
+target_compile_definitions(shardcheck_library INTERFACE ${fmt_definitions}
   "$<BUILD_INTERFACE:SHARDCHECK_DATA_DIR=\"${PROJECT_BINARY_DIR}/share/shardcheck\">"
   "$<INSTALL_INTERFACE:SHARDCHECK_DATA_DIR=\"$<INSTALL_PREFIX>/share/shardcheck\">")
 # Whole, because nothing refers to the objects by which ops and targets register themselves.
