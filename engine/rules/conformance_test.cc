@@ -72,9 +72,7 @@ TEST(Conformance, EveryCaseIsTypedAsExpected) {
   }
 }
 
-TEST(Conformance, EveryOpHasARule) {
-  EXPECT_THAT(rules::OpRules::names(), testing::IsSubsetOf(OpSchemas::names()));
-}
+TEST(Conformance, EveryOpHasARule) { EXPECT_EQ(rules::OpRules::names(), OpSchemas::names()); }
 
 Labels labels_in_code() { return {all_rule_labels().begin(), all_rule_labels().end()}; }
 

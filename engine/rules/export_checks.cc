@@ -67,7 +67,7 @@ void type_body(const ExportCallCase& body, Checker& check, Typing& typing) {
     types.emplace(name, replicated_type(type.dtype, type.shape, export_mesh));
   }
   const bool accepted =
-      check_no_cast(check, body.program) && type_ops(body.program, export_mesh, check, types) &&
+      check_no_cast(check, body.program) && type_ops(body.program, export_mesh, check, typing) &&
       check_annotations(check, export_mesh, "in_shardings", body.in_shardings, types) &&
       check_annotations(check, export_mesh, "out_shardings", body.out_shardings, types) &&
       check_annotations(check, call_mesh, "the call's sharding", body.call_shardings, types) &&
@@ -83,6 +83,7 @@ ExportFacts export_facts(const ExportCallCase& c) {
   for (const auto& [name, spec] : c.in_shardings) facts.names_axis |= names_axes(spec);
   for (const auto& [name, spec] : c.out_shardings) facts.names_axis |= names_axes(spec);
   for_each_op(c.program, [&](const Op& op) {
+    facts.names_axis |= op.name == "shard_map";
     if (op.name != "sharding_constraint") return;
     facts.names_axis |= names_axes(op.params.get<PartitionSpec>("sharding"));
   });

@@ -11,7 +11,7 @@ void type_body(const EvenExportCase& body, Checker& check, Typing& typing);
 void type_body(const ExportCallCase& body, Checker& check, Typing& typing);
 void type_body(const TreeReshardCase& body, Checker& check, Typing& typing);
 
-// Adds the types of the ops' results to `types`. False after a refusal.
-bool type_ops(const Program& program, const Mesh& mesh, Checker& check, ByName<ArrayType>& types);
+// Adds the types of the ops' results to `typing`. False after a refusal.
+bool type_ops(const Program& program, const Mesh& mesh, Checker& check, Typing& typing);
 
 }  // namespace shardcheck::rules

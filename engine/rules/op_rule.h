@@ -23,6 +23,8 @@ struct OpSite {
   std::vector<ArrayType> results;
   // What `operands` points to for a scalar under reduced.R2.
   std::optional<ArrayType> reduced_scalar;
+  // Of an op with a body. It is typed before the op's own rule runs.
+  BodyTypes* body = nullptr;
 
   const ArrayType& operand(size_t index = 0) const { return *operands[index]; }
   ArrayType& result() { return results.front(); }
@@ -56,6 +58,8 @@ struct OpRule {
   Takes takes = Takes::Plain;
   // Refuses operands on two meshes in place of program.C1, for an op that JAX does not hold to it.
   const Rule* one_mesh = nullptr;
+  // For an op with a body: turns the outer types in `site.body` into those that the body sees.
+  void (*enter)(OpSite& site) = nullptr;
 };
 
 using OpRules = Registry<OpRule>;

@@ -1,8 +1,10 @@
 // What holds for every op, around the op's own rule.
 #include "engine/rules/fit.h"
+#include "engine/rules/flow.h"
 #include "engine/rules/kinds.h"
 #include "engine/rules/op_rule.h"
 #include "engine/rules/sum_axes.h"
+#include "spec/ops/bodies.h"
 
 namespace shardcheck {
 namespace rules {
@@ -25,14 +27,17 @@ std::vector<const ArrayType*> find_operands(const Op& op, const ByName<ArrayType
   return operands;
 }
 
+Shapes shapes_of(const ByName<ArrayType>& types) {
+  Shapes shapes;
+  for (const auto& [name, type] : types) shapes.emplace(name, Shaped{type.dtype, type.shape});
+  return shapes;
+}
+
 std::vector<Shaped> shapes_of_results(const OpSite& site, const ByName<ArrayType>& visible) {
   std::vector<Shaped> operands;
   operands.reserve(site.operands.size());
   for (const ArrayType* type : site.operands) operands.push_back({type->dtype, type->shape});
-  Shapes outer;
-  if (!site.op.body.empty()) {
-    for (const auto& [name, type] : visible) outer.emplace(name, Shaped{type.dtype, type.shape});
-  }
+  const Shapes outer = site.op.results.empty() ? Shapes() : shapes_of(visible);
   return result_shapes(site.op, operands, {outer, site.mesh});
 }
 
@@ -94,8 +99,31 @@ bool check_results(OpSite& site) {
   return true;
 }
 
-bool apply_rules(OpSite& site, std::vector<Shaped> shapes) {
+bool type_in_turn(const Program& program, const Mesh& mesh, Checker& check,
+                  ByName<ArrayType>& types, ByName<BodyTypes>& bodies);
+
+bool enter_body(OpSite& site, const ByName<ArrayType>& visible) {
+  const BodyScope scope = body_scope(site.op, {shapes_of(visible), site.mesh});
+  *site.body = {scope.mesh, visible};
+  for (const std::string& name : site.op.in) {
+    site.body->types.at(name).shape = scope.visible.at(name).shape;
+  }
   const OpRule& rule = OpRules::get(site.op.name);
+  if (check_operand_sums(site, rule.takes)) rule.enter(site);
+  return !site.check.refused();
+}
+
+bool apply_rules(OpSite& site, const ByName<ArrayType>& visible, ByName<BodyTypes>& bodies) {
+  std::vector<Shaped> shapes = shapes_of_results(site, visible);
+  const OpRule& rule = OpRules::get(site.op.name);
+  if (rule.enter != nullptr) {
+    BodyTypes& body = bodies[site.op.out.at(0)];
+    site.body = &body;
+    if (!enter_body(site, visible) ||
+        !type_in_turn(site.op.body, body.mesh, site.check, body.types, body.bodies)) {
+      return false;
+    }
+  }
   if (!settle_mesh(site, rule.one_mesh != nullptr ? *rule.one_mesh : kOneMesh)) return false;
   const Mesh* destination = site.op.params.find<Mesh>("mesh");
   const Mesh& result_mesh = destination != nullptr ? *destination : site.mesh;
@@ -113,11 +141,22 @@ bool apply_rules(OpSite& site, std::vector<Shaped> shapes) {
 
 // Empty after a refusal.
 std::vector<ArrayType> result_types(const Op& op, const ByName<ArrayType>& visible,
-                                    const Mesh& mesh, Checker& check) {
+                                    const Mesh& mesh, Checker& check, ByName<BodyTypes>& bodies) {
   OpSite site{op, check, find_operands(op, visible), mesh};
-  if (apply_rules(site, shapes_of_results(site, visible))) return std::move(site.results);
+  if (apply_rules(site, visible, bodies)) return std::move(site.results);
   check.blame("{} = {}", op.out, op.name);
   return {};
+}
+
+bool type_in_turn(const Program& program, const Mesh& mesh, Checker& check,
+                  ByName<ArrayType>& types, ByName<BodyTypes>& bodies) {
+  for (const Op& op : program) {
+    std::vector<ArrayType> results = result_types(op, types, mesh, check, bodies);
+    if (check.refused()) return false;
+    SHARDCHECK_ASSERT(results.size() == op.out.size());
+    for (size_t i = 0; i < results.size(); ++i) types.emplace(op.out[i], std::move(results[i]));
+  }
+  return true;
 }
 
 bool type_input(const Input& input, Checker& check, ByName<ArrayType>& types) {
@@ -134,12 +173,11 @@ bool type_input(const Input& input, Checker& check, ByName<ArrayType>& types) {
 
 }  // namespace
 
-bool type_ops(const Program& program, const Mesh& mesh, Checker& check, ByName<ArrayType>& types) {
+bool type_ops(const Program& program, const Mesh& mesh, Checker& check, Typing& typing) {
+  ByName<ArrayType>& types = typing.types;
+  if (!type_in_turn(program, mesh, check, types, typing.bodies)) return false;
   for (const Op& op : program) {
-    std::vector<ArrayType> results = result_types(op, types, mesh, check);
-    if (check.refused()) return false;
-    SHARDCHECK_ASSERT(results.size() == op.out.size());
-    for (size_t i = 0; i < results.size(); ++i) types.emplace(op.out[i], std::move(results[i]));
+    if (!check_flow(op, mesh, types, typing.bodies, check)) return false;
   }
   // Later ops saw these as unplaced, but they have to be computed somewhere.
   for (const Op& op : program) {
@@ -155,15 +193,31 @@ void type_body(const ProgramCase& body, Checker& check, Typing& typing) {
   for (const Input& input : body.inputs) {
     if (!type_input(input, check, typing.types)) return;
   }
-  type_ops(body.program, body.mesh, check, typing.types);
+  type_ops(body.program, body.mesh, check, typing);
 }
 
 }  // namespace rules
 
 OpTyping type_op(const Op& op, const ByName<ArrayType>& visible, const Mesh& mesh) {
   rules::Checker check(nullptr);
-  std::vector<ArrayType> results = rules::result_types(op, visible, mesh, check);
+  ByName<BodyTypes> bodies;
+  std::vector<ArrayType> results = rules::result_types(op, visible, mesh, check, bodies);
+  // Under a manual axis, the op may stand in a body whose flow is not known here.
+  const auto is_manual = [](const MeshAxis& axis) { return axis.type == AxisType::Manual; };
+  if (!check.refused() && std::none_of(mesh.axes().begin(), mesh.axes().end(), is_manual) &&
+      !rules::check_flow(op, mesh, visible, bodies, check)) {
+    results.clear();
+  }
   return {check.take_refusal(), std::move(results)};
+}
+
+BodyTyping type_body_scope(const Op& op, const ByName<ArrayType>& visible, const Mesh& mesh) {
+  rules::Checker check(nullptr);
+  BodyTypes body;
+  rules::OpSite site{op, check, rules::find_operands(op, visible), mesh};
+  site.body = &body;
+  rules::enter_body(site, visible);
+  return {check.take_refusal(), std::move(body)};
 }
 
 }  // namespace shardcheck

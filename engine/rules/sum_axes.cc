@@ -15,7 +15,7 @@ const Rule kScalarTurnsReduced("reduced.R2");
 }  // namespace
 
 bool reduce_scalar_operand(OpSite& site) {
-  if (site.operands.size() != 2) return true;
+  if (site.operands.size() != 2 || site.body != nullptr) return true;
   const size_t index = site.operand(0).spec.reduced.empty() ? 0 : 1;
   const ArrayType& scalar = site.operand(index);
   const ArrayType& other = site.operand(1 - index);
