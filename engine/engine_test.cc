@@ -54,12 +54,16 @@ TEST_P(Recorded, EveryReplicaAgreesWithTheOracle) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Engine, Recorded,
-                         testing::Values("values", "rules", "defects", "mesh_cast", "export_call",
-                                         "tree_reshard", "even_export"),
+                         testing::Values("values", "rules", "defects", "defects_with_bodies",
+                                         "mesh_cast", "export_call", "tree_reshard", "even_export"),
                          [](const auto& info) { return info.param; });
 
 TEST(Engine, PartitionsEveryOp) {
-  for (const std::string_view op : OpPartitions::names()) EXPECT_NE(OpSchemas::find(op), nullptr);
+  const std::vector<std::string_view> lowered = {"all_gather",   "all_to_all", "grad",      "psum",
+                                                 "psum_scatter", "scan",       "shard_map", "vmap"};
+  std::vector<std::string_view> known = OpPartitions::names();
+  known.insert(known.end(), lowered.begin(), lowered.end());
+  EXPECT_THAT(known, testing::UnorderedElementsAreArray(OpSchemas::names()));
 }
 
 TEST(Engine, AnswersWithTypesAndBoxesWhenValuesAreMissing) {

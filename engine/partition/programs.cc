@@ -1,11 +1,36 @@
 // The two kinds of case that run ops.
 #include "engine/export.h"
+#include "engine/lower/lower.h"
 #include "engine/partition/cases.h"
 #include "engine/partition/partitioner.h"
 #include "engine/rules/export_checks.h"
 
 namespace shardcheck::partition {
 namespace {
+
+std::vector<Value> partition_body(Partitioner& partitioner, const Op& op, const Typing& typing,
+                                  const ByName<Value>& visible) {
+  std::vector<std::string> names;
+  std::vector<Value> values;
+  for (const auto& [name, value] : visible) {
+    names.push_back(name);
+    values.push_back(value);
+  }
+  const lower::Lowered lowered = lower::lower_op(op, names, typing, partitioner.mesh());
+  values.resize(lowered.trace.var_count());
+  for (const lower::Step* step : lowered.steps) {
+    std::vector<Value> operands;
+    std::vector<const ArrayType*> types;
+    for (const lower::Var x : step->in) operands.push_back(values[x]);
+    for (const lower::Var x : step->out) types.push_back(&lowered.trace.type(x));
+    std::vector<Value> results =
+        OpPartitions::get(step->op.name).partition({partitioner, step->op, operands, types});
+    for (size_t i = 0; i < results.size(); ++i) values[step->out[i]] = std::move(results[i]);
+  }
+  std::vector<Value> results;
+  for (const lower::Var x : lowered.results) results.push_back(values[x]);
+  return results;
+}
 
 void partition_ops(Partitioner& partitioner, const Program& program, const Typing& typing,
                    ByName<Value>& values) {
@@ -18,7 +43,9 @@ void partition_ops(Partitioner& partitioner, const Program& program, const Typin
     for (const std::string& name : op.out) types.push_back(&typing.types.at(name));
     partitioner.schedule().label(op.out[0]);
     std::vector<Value> results =
-        OpPartitions::get(op.name).partition({partitioner, op, operands, types});
+        op.results.empty()
+            ? OpPartitions::get(op.name).partition({partitioner, op, operands, types})
+            : partition_body(partitioner, op, typing, values);
     for (size_t i = 0; i < results.size(); ++i) values.emplace(op.out[i], std::move(results[i]));
   }
 }

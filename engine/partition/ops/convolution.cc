@@ -27,6 +27,18 @@ struct Convolution {
 
   int64_t group_count() const { return dims.feature_groups * dims.batch_groups; }
 
+  // The share of the convolution that a box of the kernel has in it.
+  Convolution restricted_to(const Box& kernel) const {
+    Convolution share = *this;
+    for (size_t i = 0; i < dims.window.size(); ++i) {
+      WindowDim& along = share.dims.window[i];
+      along.size = kernel[dims.rhs_spatial[i]].size();
+      along.low -= kernel[dims.rhs_spatial[i]].begin * along.window_dilation;
+      share.window[dims.lhs_spatial[i]] = along;
+    }
+    return share;
+  }
+
   // The windows over lhs that a box of the result reads, given the kernel's input features.
   Box windows(const Box& result, Range in_features) const {
     Box box(result.size());
@@ -75,10 +87,12 @@ void convolve_groups(const Local& local, const Convolution& conv, const View& lh
   kernels::contract(local.backend, {out.elements, lhs.elements, rhs.elements, results, terms});
 }
 
-void convolve_locally(const Local& local, const Convolution& conv) {
+void convolve_locally(const Local& local, const Convolution& whole) {
   const View& out = local.out[0];
-  const Range in_features = (*local.in[1].box)[conv.dims.rhs_in_feature];
-  if (in_features.size() == 0) return local.fill(out, 0);
+  const Box& kernel = *local.in[1].box;
+  if (is_empty(kernel)) return local.fill(out, 0);
+  const Convolution conv = whole.restricted_to(kernel);
+  const Range in_features = kernel[conv.dims.rhs_in_feature];
   const Box span = padded_span(conv.window, conv.windows(*out.box, in_features));
   const View lhs = padded_view(local, local.in[0], conv.window, span, Reducer::Sum);
 
@@ -94,14 +108,19 @@ void convolve_locally(const Local& local, const Convolution& conv) {
   }
 }
 
-std::array<Labelled, 2> label_operands(const Convolution& conv, const Value& lhs,
-                                       const Value& rhs) {
+std::array<Labelled, 2> label_operands(const Convolution& conv, const Value& lhs, const Value& rhs,
+                                       const Dims& result_shape) {
   const ConvDims& dims = conv.dims;
   const int64_t contracted = lhs.rank();
   Labels lhs_labels(lhs.rank());
   Labels rhs_labels(rhs.rank(), kWhole);
-  for (size_t i = 0; i < dims.window.size(); ++i)
+  for (size_t i = 0; i < dims.window.size(); ++i) {
     lhs_labels[dims.lhs_spatial[i]] = dims.out_spatial[i];
+    // A kernel longer than the result, as in a kernel's gradient, stays put, and the sums travel.
+    if (dims.window[i].size > result_shape[dims.out_spatial[i]]) {
+      rhs_labels[dims.rhs_spatial[i]] = contracted + 1 + i;
+    }
+  }
   lhs_labels[dims.lhs_batch] = dims.out_batch;
   lhs_labels[dims.lhs_feature] = contracted;
   rhs_labels[dims.rhs_out_feature] = dims.out_feature;
@@ -117,7 +136,7 @@ std::vector<Value> convolution(const OpCall& call) {
   const Value& lhs = call.in[0];
   const Value& rhs = call.in[1];
   const Convolution conv(call.op, lhs.shape, rhs.shape);
-  const auto operands = label_operands(conv, lhs, rhs);
+  const auto operands = label_operands(conv, lhs, rhs, call.type().shape);
   const auto [lhs_kept, rhs_kept] = call.kept_unreduced_of_factors();
   const Alignment alignment(call.type(), operands,
                             joined_axes(partitioner.mesh(), lhs_kept, rhs_kept));
@@ -127,10 +146,13 @@ std::vector<Value> convolution(const OpCall& call) {
   Layout needs = result.layout();
   for (size_t position = 0; position < needs.size(); ++position) {
     Box& box = needs[position].box;
-    const Range in_features = kernel.layout()[position].box[conv.dims.rhs_in_feature];
-    box = is_empty(box) || in_features.size() == 0
-              ? Box(lhs.rank())
-              : halo_box(conv.window, conv.windows(box, in_features), lhs.shape);
+    const Box& taps = kernel.layout()[position].box;
+    if (is_empty(box) || is_empty(taps)) {
+      box = Box(lhs.rank());
+    } else {
+      const Box windows = conv.windows(box, taps[conv.dims.rhs_in_feature]);
+      box = halo_box(conv.restricted_to(taps).window, windows, lhs.shape);
+    }
   }
   return call.finish({partitioner.fetch_at_least(lhs, needs, lhs_kept), kernel.tiled},
                      std::move(result),
