@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
 #include "engine/checked_case_test.h"
 #include "engine/export.h"
 #include "engine/partition/partitioner.h"

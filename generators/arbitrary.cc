@@ -138,6 +138,7 @@ rc::Gen<TreeReshardCase> trees(const GeneratorOptions& options) {
 
 }  // namespace arbitrary
 
+void showValue(const Range& range, std::ostream& out) { out << range.begin << ':' << range.end; }
 void showValue(const Mesh& mesh, std::ostream& out) {
   out << to_text(mesh);
   if (!mesh.has_default_devices())

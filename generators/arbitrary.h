@@ -38,6 +38,7 @@ rc::Gen<TreeReshardCase> trees(const GeneratorOptions& options = {.near_misses =
 }  // namespace arbitrary
 
 // How RapidCheck prints a counterexample: in the notation of case files.
+void showValue(const Range& range, std::ostream& out);
 void showValue(const Mesh& mesh, std::ostream& out);
 void showValue(const PartitionSpec& spec, std::ostream& out);
 void showValue(const Sharding& sharding, std::ostream& out);

@@ -29,24 +29,6 @@ constexpr std::array<std::string_view, 11> kOwnFields = {
     "name",    "run_name",   "family_index", "per_family_instance_index", "repetitions", "label",
     "threads", "iterations", "real_time",    "repetition_index",          "cpu_time"};
 
-// Google Benchmark writes NaN and Infinity bare, which JSON forbids. They become null.
-std::string with_only_finite_numbers(std::string_view text) {
-  std::string result;
-  result.reserve(text.size());
-  bool in_string = false;
-  while (!text.empty()) {
-    const bool is_escape = in_string && text[0] == '\\';
-    std::string_view token = text.substr(0, is_escape ? 2 : 1);
-    if (token == "\"") in_string = !in_string;
-    for (const std::string_view word : {"NaN", "-NaN", "Infinity", "-Infinity"}) {
-      if (!in_string && text.starts_with(word)) token = word;
-    }
-    result += token.size() > 2 ? "null" : token;
-    text.remove_prefix(token.size());
-  }
-  return result;
-}
-
 ByName<std::string> read_context(const Node& node) {
   ByName<std::string> context;
   for (const char* key : kFacts) {
@@ -165,7 +147,7 @@ std::string BenchRecord::setup() const {
 }
 
 BenchRecord parse_bench(std::string_view text, const std::string& path) {
-  const Node root = report::only_document(with_only_finite_numbers(text), path);
+  const Node root = report::only_document(text, path);
   if (root.find("benchmarks") == nullptr) {
     root.fail("this is not Google Benchmark's JSON: it has no 'benchmarks'");
   }

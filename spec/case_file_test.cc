@@ -124,6 +124,22 @@ TEST(CaseFile, JsonErrorsNameTheirLine) {
               StartsWith("a.json:3: the key 'kind' is given twice"));
 }
 
+TEST(CaseFile, JsonMayHaveNanAndInfinityAsPythonWritesThem) {
+  const Case c = parse_cases(R"(// a lone "
+      {"kind": "program", "name": "a \" NaN", "mesh": "x=1", "inputs": {"a": "f32[2]"},
+       "program": [{"op": "neg", "in": ["a"], "out": "b"}], "values": {"a": [NaN, -Infinity]}})",
+                             "a.json")[0];
+  EXPECT_EQ(c.name, "a \" NaN");
+  EXPECT_EQ(c.values.at("a").element_text(0), "nan");
+  EXPECT_EQ(c.values.at("a").element_text(1), "-inf");
+}
+
+TEST(CaseFile, InvisibleCausesOfYamlErrorsAreNamed) {
+  EXPECT_THAT(complaint(replaced(kProgram, "\n  -", "\n\t-")), HasSubstr("not tabs"));
+  EXPECT_THAT(complaint(replaced(kProgram, "kind: ", "kind:\xC2\xA0")), HasSubstr("non-breaking"));
+  EXPECT_THAT(complaint(replaced(kProgram, "\n", "\r")), HasSubstr("CR alone"));
+}
+
 TEST(CaseFile, HostileFilesAreRefused) {
   std::string laughs = "a0: &a0 [x, x, x, x, x, x, x, x]\n";
   for (int i = 1; i < 12; ++i)

@@ -103,6 +103,26 @@ const char* next_document(std::string_view rest) {
   }
 }
 
+// Python and Google Benchmark write NaN and Infinity bare, which JSON forbids.
+std::string with_non_finite_quoted(std::string_view text) {
+  std::string result;
+  result.reserve(text.size());
+  bool in_string = false;
+  while (!text.empty()) {
+    const bool is_escape = in_string && text[0] == '\\';
+    std::string_view token = text.substr(0, is_escape ? 2 : 1);
+    if (token == "\"") in_string = !in_string;
+    // A comment may hold a lone quote, and no string goes on past its line.
+    if (token == "\n") in_string = false;
+    for (const std::string_view word : {"NaN", "-NaN", "Infinity", "-Infinity"}) {
+      if (!in_string && text.starts_with(word)) token = word;
+    }
+    result += token.size() > 2 ? fmt::format("\"{}\"", token) : std::string(token);
+    text.remove_prefix(token.size());
+  }
+  return result;
+}
+
 void forget_lines(Node& node) {
   node.line = 0;
   for (Node& child : node.children) forget_lines(child);
@@ -111,6 +131,9 @@ void forget_lines(Node& node) {
 }  // namespace
 
 void parse_json(std::string_view text, const std::string& path, const TakeDocument& take) {
+  std::string quoted;
+  if (text.find("NaN") != std::string_view::npos || text.find("Infinity") != std::string_view::npos)
+    text = quoted = with_non_finite_quoted(text);
   DocumentBuilder builder(path, take);
   Progress progress(text);
   JsonEvents events(builder, progress);

@@ -1,6 +1,6 @@
 #include "spec/shape.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "spec/errors.h"
 #include "spec/limits.h"

@@ -153,6 +153,18 @@ class YamlEvents final : public YAML::EventHandler {
   int document_start_ = -1;
 };
 
+// yaml-cpp's messages name no cause, and some causes cannot be seen in an editor.
+std::string_view likely_remedy(std::string_view text, const YAML::Exception& error) {
+  const auto has = [&](std::string_view part) { return text.find(part) != std::string_view::npos; };
+  if (error.msg == YAML::ErrorMsg::END_OF_MAP_FLOW || error.msg == YAML::ErrorMsg::END_OF_SEQ_FLOW)
+    return "; inside { } or [ ], put types and specs in double quotes";
+  if (has("\n\t")) return "; indent with spaces, not tabs";
+  if (has("\xC2\xA0")) return "; the file has non-breaking spaces, so make them plain ones";
+  if (has("\r") && !has("\n")) return "; end lines with LF or CRLF, not with CR alone";
+  if (text.starts_with("```")) return "; remove the ``` lines";
+  return "";
+}
+
 }  // namespace
 
 void parse_yaml(std::string_view text, const std::string& path, const TakeDocument& take) {
@@ -167,12 +179,8 @@ void parse_yaml(std::string_view text, const std::string& path, const TakeDocume
     while (parser.HandleNextDocument(events)) {
     }
   } catch (const YAML::Exception& error) {
-    const bool in_flow = error.msg == YAML::ErrorMsg::END_OF_MAP_FLOW ||
-                         error.msg == YAML::ErrorMsg::END_OF_SEQ_FLOW;
-    builder.fail(
-        YamlEvents::line(error.mark),
-        fmt::format("not valid YAML: {}{}", error.msg,
-                    in_flow ? "; inside { } or [ ], put types and specs in double quotes" : ""));
+    builder.fail(YamlEvents::line(error.mark),
+                 fmt::format("not valid YAML: {}{}", error.msg, likely_remedy(text, error)));
   }
 }
 

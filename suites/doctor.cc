@@ -1,7 +1,8 @@
 #include "suites/doctor.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cstdio>
 
 #include "spec/case_file.h"

@@ -2,6 +2,7 @@
 
 #include <shardcheck/shardcheck.h>
 
+#include <optional>
 #include <set>
 
 // A toy sharding system. It places arrays on a mesh, and has the one op `reshard`.

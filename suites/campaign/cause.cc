@@ -1,6 +1,6 @@
 #include "suites/campaign/cause.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <boost/crc.hpp>
