@@ -1,6 +1,7 @@
 #include "engine/lower/backward.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace shardcheck::lower {
 namespace {
@@ -22,10 +23,28 @@ std::vector<bool> active_values(const Trace& trace, size_t first_step, const Var
   return active;
 }
 
+// For each value, the one whose type its cotangent takes. That is itself, unless it was only moved
+// for one use: the gradient of a gathered weight is reduce-scattered, and never whole.
+Vars homes_of(const Trace& trace, size_t first_step) {
+  const auto first = trace.steps().begin() + first_step;
+  std::vector<int> reads(trace.var_count());
+  for (auto step = first; step != trace.steps().end(); ++step) {
+    for (const Var x : step->in) ++reads[x];
+  }
+  Vars homes(trace.var_count());
+  std::iota(homes.begin(), homes.end(), 0);
+  for (auto step = first; step != trace.steps().end(); ++step) {
+    const bool moves = step->op.name == "reshard" || step->op.name == "mesh_cast";
+    if (moves && reads[step->out[0]] == 1) homes[step->out[0]] = homes[step->in[0]];
+  }
+  return homes;
+}
+
 // A cotangent lies as its value does, with unreduced and reduced axes changing places.
 class Cotangents {
  public:
-  explicit Cotangents(Trace& trace) : trace_(trace), known_(trace.var_count(), kNoVar) {}
+  Cotangents(Trace& trace, size_t first_step)
+      : trace_(trace), homes_(homes_of(trace, first_step)), known_(trace.var_count(), kNoVar) {}
 
   bool has(Var x) const { return known_[x] != kNoVar; }
 
@@ -43,12 +62,13 @@ class Cotangents {
 
  private:
   Var place(Var x, Var cotangent) {
-    const ArrayType& type = trace_.type(x);
+    const ArrayType& type = trace_.type(homes_[x]);
     return trace_.pin(cotangent, {type.spec.dims, type.spec.reduced, type.spec.unreduced},
                       type.mesh);
   }
 
   Trace& trace_;
+  Vars homes_;
   Vars known_;
 };
 
@@ -57,7 +77,7 @@ class Cotangents {
 Vars gradients(Trace& trace, size_t first_step, const Vars& variables, Var result) {
   const std::vector<bool> active = active_values(trace, first_step, variables);
   const size_t end_step = trace.steps().size();
-  Cotangents cotangents(trace);
+  Cotangents cotangents(trace, first_step);
   if (active[result])
     cotangents.add(result, trace.full(trace.dtype(result), trace.shape(result), 1));
   for (size_t index = end_step; index-- > first_step;) {
