@@ -25,7 +25,8 @@ struct GeneratorOptions {
   int max_ops = 12;
   bool explicit_axes = true;
   bool auto_axes = true;
-  bool near_misses = true;  // also cases that one rule must refuse
+  bool uneven_shards = false;  // most programs on auto axes start from them
+  bool near_misses = true;     // also cases that one rule must refuse
 };
 
 inline constexpr int kBlockSize = 64;

@@ -94,6 +94,22 @@ ProgramSource::Candidate* ProgramSource::find_candidate(std::string_view name) {
   return found == candidates_.end() ? nullptr : &*found;
 }
 
+// An input must be even, so this is how ops come to meet uneven shards.
+void ProgramSource::append_uneven_constraint(Draft& draft, const DraftStyle& style) {
+  static constexpr std::string_view kOp = "sharding_constraint";
+  const auto is_constraint = [](const Candidate& candidate) { return candidate.name == kOp; };
+  if (std::none_of(candidates_.begin(), candidates_.end(), is_constraint)) return;
+  for (int attempt = 0; attempt < 16; ++attempt) {
+    draft.style = style;
+    const bool accepted = !draft.append(kOp);
+    const auto& spec = draft.program().program.back().params.get<PartitionSpec>("sharding");
+    for (size_t dim = 0; accepted && dim < spec.dims.size(); ++dim) {
+      if (draft.latest()->shape[dim] % shard_count(mesh_, spec.dims[dim]) != 0) return;
+    }
+    draft.undo();
+  }
+}
+
 void ProgramSource::append_near_miss(Draft& draft, const DraftStyle& style) {
   // Some rules are about operands on another mesh, or about undoing a cast.
   Candidate* cast = find_candidate("mesh_cast");
@@ -137,6 +153,10 @@ Case ProgramSource::next() {
   const bool near_miss = options_.near_misses && random_.percent(10);
   const int op_count =
       near_miss && random_.percent(60) ? 1 : draw_op_count(random_, options_.max_ops);
+  if (options_.uneven_shards && has_axis_type(mesh_, AxisType::Auto) &&
+      op_count < options_.max_ops && random_.percent(70)) {
+    append_uneven_constraint(draft, style);
+  }
   bool accepted = true;
   for (int i = near_miss ? 1 : 0; i < op_count && accepted; ++i)
     accepted = append_accepted(draft, style);

@@ -37,6 +37,7 @@ class ProgramSource {
   bool append_accepted(Draft& draft, const DraftStyle& style, Candidate& candidate);
   Candidate* find_candidate(std::string_view name);
   bool has_new_trait(const Draft& draft, Candidate& candidate);
+  void append_uneven_constraint(Draft& draft, const DraftStyle& style);
   void append_near_miss(Draft& draft, const DraftStyle& style);
   void choose_results(ProgramCase& program);
 

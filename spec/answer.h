@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "spec/case.h"
+#include "spec/partitioning.h"
 
 namespace shardcheck {
 
@@ -64,6 +65,7 @@ struct Answer {
   std::vector<Sharding> results;    // even_export
   std::optional<Groups> groups;     // tree_reshard
   std::optional<Traffic> traffic;
+  std::optional<Partitioning> partitioning;  // of a program, in place of values
   bool batched = false;  // compiled together with other cases, or with flags of ours
 };
 

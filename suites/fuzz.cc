@@ -43,6 +43,7 @@ GeneratorOptions narrowed_to(const TargetInfo& target, GeneratorOptions options)
         target.max_devices > 0 ? target.max_devices : GeneratorOptions().max_devices;
   options.explicit_axes &= target.explicit_axes;
   options.auto_axes &= target.auto_axes;
+  options.uneven_shards |= target.uneven_shards;
   options.near_misses &= target.follows_typing_rules;
   return options;
 }
@@ -134,7 +135,8 @@ void list_unreached(const GeneratorOptions& generator, RunRecord& record) {
   }
 }
 
-std::string never_judged(const FuzzOptions& options, const RunRecord& record) {
+std::string never_judged(const FuzzOptions& options, const TargetInfo& target,
+                         const RunRecord& record) {
   const auto counts_of = [](const ByName<Counts>& counts, std::string_view name) {
     const auto found = counts.find(name);
     return found == counts.end() ? Counts() : found->second;
@@ -142,7 +144,8 @@ std::string never_judged(const FuzzOptions& options, const RunRecord& record) {
   for (const std::string& op : options.generator.ops) {
     // A target that refuses the near misses and skips the rest has shown nothing of the op.
     const Counts counts = counts_of(record.ops, op);
-    const int64_t passed = options.campaign.judge.types_only ? counts.passed : counts.executed;
+    const bool runs = target.runs_programs && !options.campaign.judge.types_only;
+    const int64_t passed = runs ? counts.executed : counts.passed;
     if (passed + counts.failed + counts.expected == 0)
       return fmt::format("no case with the op {} was judged", op);
   }
@@ -171,7 +174,8 @@ RunRecord fuzz(const FuzzOptions& options) {
 
   RunRecord record = campaign.finish();
   list_unreached(generator, record);
-  if (record.inconclusive.empty()) record.inconclusive = never_judged(options, record);
+  if (record.inconclusive.empty())
+    record.inconclusive = never_judged(options, campaign.capabilities(), record);
   return record;
 }
 

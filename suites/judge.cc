@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "engine/collectives.h"
 #include "suites/judging/even_export.h"
 #include "suites/judging/message_key.h"
+#include "suites/judging/partitioning.h"
 #include "suites/judging/results.h"
 #include "suites/judging/waste.h"
 
@@ -103,12 +105,30 @@ Judgement judge_acceptance(const Case& c, const Typing& typing, const Answer& an
   return judgement;
 }
 
+// A partitioner is given the program already typed, so types are not its affair.
+Judgement judge_partitioning(const Case& c, const Typing& typing, const Partitioning& partitioning,
+                             const TargetInfo& target, const JudgeOptions& options) {
+  if (typing.refusal || c.expect.rejected)
+    return {.verdict = Verdict::Skipped, .reason = "the typing rules refuse it"};
+  if (auto fault = check_partitioning(c, partitioning)) return failed(std::move(*fault));
+  const bool has_values = c.values.size() == c.as<ProgramCase>().inputs.size();
+  if (!partitioning.collectives || options.types_only || !has_values) return {};
+  Answer delivered = run_collectives(c, *partitioning.collectives);
+  if (delivered.outcome == Outcome::Skipped) return {};
+  if (delivered.outcome != Outcome::Accepted)
+    return failed_with_message(FaultClass::WrongLayout, delivered);
+  for (AnsweredValue& value : delivered.values) value.type = typing.types.at(value.name);
+  return judge_acceptance(c, typing, delivered, target, options);
+}
+
 }  // namespace
 
 Judgement judge(const Case& c, const Typing& typing, const Answer& answer, const TargetInfo& target,
                 const JudgeOptions& options) {
   switch (answer.outcome) {
     case Outcome::Accepted:
+      if (answer.partitioning && c.kind() == CaseKind::Program)
+        return judge_partitioning(c, typing, *answer.partitioning, target, options);
       return judge_acceptance(c, typing, answer, target, options);
     case Outcome::Refused:
       return judge_refusal(c, typing, answer, target);

@@ -36,6 +36,9 @@ TargetInfo read_info(const Field& reply) {
   if (const auto field = reply.find("max_devices")) info.max_devices = field->count(kMaxDevices);
   if (const auto field = reply.find("explicit_axes")) info.explicit_axes = field->boolean();
   if (const auto field = reply.find("auto_axes")) info.auto_axes = field->boolean();
+  if (const auto field = reply.find("uneven_shards")) info.uneven_shards = field->boolean();
+  if (const auto field = reply.find("runs_programs")) info.runs_programs = field->boolean();
+  if (const auto field = reply.find("simulates_batches")) info.simulates_batches = field->boolean();
   if (const auto field = reply.find("follows_typing_rules")) {
     info.follows_typing_rules = field->boolean();
   }

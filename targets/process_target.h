@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "targets/adapter_link.h"
 #include "targets/target.h"
@@ -15,8 +16,10 @@ std::string unsupported(const Case& c, const TargetInfo& info);
 // Throws CannotRun if the adapter does not start.
 std::unique_ptr<Target> make_process_target(AdapterCommand command, const TargetOptions& options);
 
-// The same for a package under targets/adapters. An empty `python` means the default one.
-// `packages` is what pip must install for it.
+// Starts a package under targets/adapters. An empty `python` means the default one.
+std::vector<std::string> python_adapter_argv(const std::string& adapter, const std::string& python);
+
+// The target for such a package. `packages` is what pip must install for it.
 std::unique_ptr<Target> make_python_target(const std::string& adapter, const std::string& python,
                                            const std::string& packages,
                                            const TargetOptions& options);

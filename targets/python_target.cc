@@ -21,15 +21,20 @@ std::string default_python() {
 
 }  // namespace
 
+std::vector<std::string> python_adapter_argv(const std::string& adapter,
+                                             const std::string& python) {
+  return {python.empty() ? default_python() : python, data_path("adapters") + "/serve.py", adapter};
+}
+
 std::unique_ptr<Target> make_python_target(const std::string& adapter, const std::string& python,
                                            const std::string& packages,
                                            const TargetOptions& options) {
-  const std::string program = python.empty() ? default_python() : python;
+  const std::vector<std::string> argv = python_adapter_argv(adapter, python);
   const std::string name = options.target.substr(0, options.target.find(':'));
   return make_process_target(
-      {.argv = {program, data_path("adapters") + "/serve.py", adapter},
+      {.argv = argv,
        .remedy = fmt::format(
-           "Run `{} -m pip install {}`, or name another Python with --target {}:PYTHON.", program,
+           "Run `{} -m pip install {}`, or name another Python with --target {}:PYTHON.", argv[0],
            packages, name)},
       options);
 }

@@ -24,6 +24,10 @@ struct TargetInfo {
   int max_devices = 0;           // that generated cases should use; 0 for no preference
   bool explicit_axes = true;
   bool auto_axes = true;
+  bool uneven_shards = false;  // it splits them in a way of its own, so generate many
+  bool runs_programs = true;   // if not, it answers them with a Partitioning
+  // Its batches run in a simulator, so what fails only there is no finding.
+  bool simulates_batches = false;
   // If not, the judge ignores its types and refusals, and checks values and reported shards.
   bool follows_typing_rules = true;
   // Rules that this release deliberately does not enforce: label to reason.

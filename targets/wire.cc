@@ -149,6 +149,47 @@ Traffic read_traffic(const Field& field) {
   return traffic;
 }
 
+ShardedValue read_sharded_value(const Field& field) {
+  const auto boundary = field.find("boundary");
+  return {field.at("name").text(), read_dims(field.at("shape")),
+          read_sharding(field.at("sharding")), boundary && boundary->boolean()};
+}
+
+Annotation read_annotation(const Field& field) {
+  return {field.at("name").text(), read_sharding(field.at("given")),
+          field.at("became").list(read_sharding)};
+}
+
+size_t read_place(const Field& field) { return static_cast<size_t>(field.count()); }
+
+CollectiveOp read_collective(const Field& field) {
+  CollectiveOp op{.name = field.at("op").text(),
+                  .operand = read_place(field.at("operand")),
+                  .result = read_sharding(field.at("sharding"))};
+  if (op.name == "collective_permute") op.action = CollectiveAction::Permute;
+  if (op.name.ends_with("_to_unreduced")) op.action = CollectiveAction::Unreduce;
+  const auto read_axes = [&](std::string_view name) {
+    const auto axes = field.find(name);
+    return axes ? read_sharding(*axes).dims : std::vector<DimSharding>(op.result.dims.size());
+  };
+  op.gathered.dims = read_axes("gathered");
+  op.sliced.dims = read_axes("sliced");
+  for (const DimSharding& dim : read_axes("summed"))
+    op.summed.insert(op.summed.end(), dim.axes.begin(), dim.axes.end());
+  return op;
+}
+
+Partitioning read_partitioning(const Field& field) {
+  Partitioning partitioning{field.at("values").list(read_sharded_value),
+                            field.at("annotations").list(read_annotation)};
+  if (const auto program = field.find("collectives")) {
+    partitioning.collectives = {program->at("inputs").list(read_sharding),
+                                program->at("ops").list(read_collective),
+                                program->at("results").list(read_place)};
+  }
+  return partitioning;
+}
+
 Outcome read_outcome(const Field& field) {
   const auto* found = std::find(kOutcomes.begin(), kOutcomes.end(), field.text());
   if (found == kOutcomes.end()) unknown_name("outcome", field.text(), kOutcomes);
@@ -239,6 +280,8 @@ Answer answer_from_json(const Json& json) {
     answer.groups = found->list([](const Field& group) { return group.texts(); });
   }
   if (const auto found = field.find("traffic")) answer.traffic = read_traffic(*found);
+  if (const auto found = field.find("partitioning"))
+    answer.partitioning = read_partitioning(*found);
   if (const auto found = field.find("batched")) answer.batched = found->boolean();
   return answer;
 }

@@ -40,6 +40,12 @@ TargetRecord record_of(const TargetInfo& info) {
   return {info.name, info.version, info.path, info.settings};
 }
 
+std::string why_no_finding(Examiner& examiner) {
+  return examiner.baseline() != nullptr
+             ? "on being rerun, the target is no worse than the baseline"
+             : "it fails only in the target's simulator, and not when run for real";
+}
+
 // Holds a failing case on disk while it is confirmed and shrunk, so that a kill does not lose it.
 class PendingFile {
  public:
@@ -159,8 +165,7 @@ void Campaign::judge_batch(int job, const Batch& batch) {
     if (!trials[i].failed()) continue;
     const std::optional<FindingBook::Filing> filing = look_into(job, batch, i, trials[i]);
     Judgement& judgement = trials[i].judgement;
-    judgement.reason = filing ? filing->expected_because
-                              : "on being rerun, the target is no worse than the baseline";
+    judgement.reason = filing ? filing->expected_because : why_no_finding(*examiners_[job]);
     if (!judgement.reason.empty()) judgement.verdict = Verdict::Expected;
     if (filing) signatures[i] = filing->signature;
   }

@@ -44,11 +44,12 @@ std::string replay_command(const std::string& path, const CampaignOptions& optio
 }
 
 // What `expect` already says stands, as it does for the judge.
-Case with_right_answer(Case c, const JudgeOptions& options) {
+Case with_right_answer(Case c, const TargetInfo& target, const JudgeOptions& options) {
   const Typing typing = type_case(c);
   Expectation& expect = c.expect;
   if (expect.rejected) return c;
-  if (typing.refusal) {
+  // A target with rules of its own may accept what ours refuse, and must then get the values right.
+  if (typing.refusal && (target.follows_typing_rules || c.kind() != CaseKind::Program)) {
     expect.rejected = expect == Expectation();
   } else if (c.kind() == CaseKind::Layout && !expect.shards) {
     expect.shards.emplace();
@@ -59,8 +60,9 @@ Case with_right_answer(Case c, const JudgeOptions& options) {
     expect.results = expect.results.value_or(typing.results);
   } else if (c.kind() != CaseKind::Layout) {
     if (c.kind() == CaseKind::TreeReshard) expect.groups = expect.groups.value_or(typing.groups);
-    for (const std::string& name : result_names(c))
-      expect.types.emplace(name, typing.types.at(name));
+    for (const std::string& name : result_names(c)) {
+      if (!typing.refusal) expect.types.emplace(name, typing.types.at(name));
+    }
     if (options.types_only) return c;
     for (const auto& [name, reference] : evaluate(c)) expect.values.emplace(name, reference.value);
   }
@@ -94,8 +96,8 @@ Finding publish_finding(const Diagnosis& found, Target& target, const CampaignOp
   finding.replay_command = replay_command(case_path, options, !found.batch.empty());
   if (!found.batch.empty()) return finding;
 
-  if (const std::optional<Reproducer> script =
-          target.reproducer(with_right_answer(found.shrunk, options.judge), fault.allowed)) {
+  if (const std::optional<Reproducer> script = target.reproducer(
+          with_right_answer(found.shrunk, target.info(), options.judge), fault.allowed)) {
     finding.script_file = stem + script->extension;
     const std::string script_path = options.out + "/" + finding.script_file;
     write_file(script_path, script->text);

@@ -111,6 +111,10 @@ Setting reproduce(Examiner& examiner, const Setting& original, Diagnosis& found)
   const Setting with_our_flags{alone.cases, 0, true};
   const bool was_batched = found.trial.batched;
   if (shows_in(alone)) return alone;
+  if (was_batched && examiner.target().info().simulates_batches) {
+    found.trial.judgement = {};
+    return alone;
+  }
   if (shows_in(alone) || shows_in(alone)) {
     found.labels = {"intermittent"};
     return alone;

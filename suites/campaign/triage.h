@@ -31,7 +31,7 @@ struct TriageOptions {
 };
 
 // Looks into the failure of batch[index]. Gives nothing if, on being rerun, the target is no worse
-// than the baseline.
+// than the baseline, or only its simulator was at fault.
 std::optional<Diagnosis> triage(Examiner& examiner, std::span<const Case> batch, size_t index,
                                 const Trial& failed, const TriageOptions& options);
 

@@ -1,15 +1,11 @@
 """Source that holds a script's results against the expected ones."""
 
-from typing import Any
-
 import numpy as np
 
 from jax_adapter import release, source
+from plumbing import scripts
 from plumbing.arrays import Array, decode, short_name
 from plumbing.messages import Case, Expect
-
-# Of the largest value, in units in the last place, where sums may round in another order.
-_ROUNDING_STEPS = 64
 
 
 def array_literal(array: Array) -> str:
@@ -24,29 +20,6 @@ def array_literal(array: Array) -> str:
     numbers = array.tolist() if array.dtype.kind in "iub" else array.astype(np.float64).tolist()
     text = repr(numbers).replace("inf", "np.inf").replace("nan", "np.nan")
     return f"np.array({text}, {dtype})"
-
-
-def _is_whole(array: Array) -> bool:
-    if array.dtype.kind in "iub":
-        return True
-    wide = array.astype(np.complex128)
-    return bool(np.all(np.isfinite(wide) & (wide == np.round(wide))))
-
-
-def _spacing(dtype: np.dtype[Any]) -> float:
-    """Of the numbers just above 1."""
-    return 2.0**-7 if short_name(dtype) == "bf16" else float(np.finfo(dtype).eps)
-
-
-def _tolerance(case: Case, expected: Array) -> float:
-    """Whole numbers are drawn so that every sum is exact. Other data round."""
-    inputs = [decode(value, value["data"]) for value in case["inputs"]]
-    if expected.dtype.kind in "iub" or all(map(_is_whole, inputs)):
-        return 0
-    floats = [array for array in (*inputs, expected) if array.dtype.kind not in "iub"]
-    step = max(_spacing(array.real.dtype) for array in floats)
-    sizes = np.abs(expected.astype(np.complex128))
-    return min(_ROUNDING_STEPS * step, 2**-5) * float(sizes[np.isfinite(sizes)].max(initial=0))
 
 
 def _may_be_unreduced(name: str, expect: Expect) -> bool:
@@ -67,7 +40,7 @@ def result_checks(case: Case, expect: Expect) -> list[str]:
         if name in expect["values"] and source.has_values(case):
             value = expect["values"][name]
             expected = decode(value, value["data"])
-            tolerance = _tolerance(case, expected)
+            tolerance = scripts.tolerance(case, value)
             extra = f", tolerance={tolerance:.3g}" if tolerance else ""
             check = "check_summands" if _may_be_unreduced(name, expect) else "check"
             lines.append(f"{check}(results[{index}], {array_literal(expected)}{extra})")

@@ -1,18 +1,16 @@
 """Tells JAX's deliberate refusals from its internal errors, and both from our own accidents."""
 
-import dis
 import os
 import re
-from types import TracebackType
 
 import jax
 
 from jax_adapter import release, source
+from plumbing.errors import describe, innermost, internal_error, was_raised
 from plumbing.messages import Answer
 from plumbing.server import Skip
 
 _OUR_FOLDER = os.path.dirname(os.path.dirname(__file__))
-_MAX_MESSAGE_LENGTH = 4000
 # Raised by a `raise` statement, but about JAX's own state and not about the case.
 _OWN_FAULT = re.compile(
     r"verifier errors|safe_zip|safe_map|INTERNAL|RET_CHECK|^Internal error|pspec.* is dangerous"
@@ -20,23 +18,13 @@ _OWN_FAULT = re.compile(
 _MISSING_KEYWORD = re.compile(r"(\w+)\(\) got an unexpected keyword argument '(\w+)'")
 
 
-def _innermost(error: BaseException) -> TracebackType:
-    entry = error.__traceback__
-    assert entry is not None
-    while entry.tb_next is not None:
-        entry = entry.tb_next
-    return entry
-
-
 def _is_deliberate(error: Exception) -> bool:
     if isinstance(error, jax.errors.JaxRuntimeError) or _OWN_FAULT.search(str(error)):
         return False
     if isinstance(error, AssertionError) or not str(error):
         return "acts as an assert" in str(error)
-    entry = _innermost(error)
-    was_raised = dis.opname[entry.tb_frame.f_code.co_code[entry.tb_lasti]] == "RAISE_VARARGS"
     # Checks that are written in C++ leave no `raise` statement to see.
-    return was_raised or (isinstance(error, ValueError) and "unpack" not in str(error))
+    return was_raised(error) or (isinstance(error, ValueError) and "unpack" not in str(error))
 
 
 def _why_not_asked(error: Exception) -> str | None:
@@ -47,7 +35,7 @@ def _why_not_asked(error: Exception) -> str | None:
         return f"{error.name or 'a package that it needs'} is not installed"
     if isinstance(error, MemoryError) or "RESOURCE_EXHAUSTED" in str(error):
         return "out of memory"
-    file = _innermost(error).tb_frame.f_code.co_filename
+    file = innermost(error).tb_frame.f_code.co_filename
     if file != source.FILE_NAME and not file.startswith(_OUR_FOLDER):
         return None
     if missing := _MISSING_KEYWORD.search(str(error)):
@@ -61,15 +49,9 @@ def answer_for(error: Exception, may_refuse: bool = True) -> Answer:
     """`may_refuse` is false once JAX has accepted the case."""
     if reason := _why_not_asked(error):
         return {"outcome": "skipped", "message": reason}
-    message = f"{type(error).__name__}: {error}"[:_MAX_MESSAGE_LENGTH]
     if may_refuse and _is_deliberate(error):
         for words, rule in release.STRICTER_RULES.items():
-            if words in message:
+            if words in describe(error):
                 return {"outcome": "skipped", "message": f"this release {rule}"}
-        return {"outcome": "refused", "message": message}
-    entry = _innermost(error)
-    code = entry.tb_frame.f_code
-    place = f"{os.path.basename(code.co_filename)}:{entry.tb_lineno}"
-    # An error without a message has only its function to tell it from others.
-    named = message if str(error) else f"{message}in {code.co_name}"
-    return {"outcome": "internal-error", "message": f"{named}\nraised in {code.co_name}, {place}"}
+        return {"outcome": "refused", "message": describe(error)}
+    return internal_error(error)

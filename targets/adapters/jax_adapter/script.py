@@ -1,7 +1,5 @@
 """A stand-alone script that shows a finding with JAX alone."""
 
-import ast
-import inspect
 import math
 import textwrap
 
@@ -11,18 +9,7 @@ from jax_adapter import helpers, release, source
 from jax_adapter.checks import array_literal
 from jax_adapter.kinds import Kind
 from plumbing.messages import Case, Expect, Start
-
-
-def _names_in(text: str) -> set[str]:
-    return {node.id for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Name)}
-
-
-def _helpers_for(body: str) -> list[str]:
-    """The helpers that the body calls, and those that they call."""
-    texts: dict[str, str] = {}
-    while missing := _names_in("\n".join([body, *texts.values()])) & {*helpers.__all__} - {*texts}:
-        texts |= {name: inspect.getsource(getattr(helpers, name)) for name in missing}
-    return [texts[name] for name in sorted(texts)]
+from plumbing.scripts import helpers_for, names_in
 
 
 def _imports(used: set[str]) -> list[str]:
@@ -90,8 +77,8 @@ def script(kind: Kind, case: Case, expect: Expect, start: Start) -> str:
         *(["assert jax.default_backend() == 'gpu'"] if start["platform"] == "gpu" else []),
     ]
     body = "\n".join([*_variables(case), "", *lines, "print('no fault')"])
-    functions = _helpers_for(body)
-    used = _names_in("\n".join([*setup, *functions, body]))
+    functions = helpers_for(body, helpers)
+    used = names_in("\n".join([*setup, *functions, body]))
     modules = ["faulthandler", "os", *(m for m in helpers.MODULES if m.split(".")[0] in used)]
     sections = [
         f"# Found by shardcheck on JAX {jax.__version__}. Exits with 0 once the fault is gone.",

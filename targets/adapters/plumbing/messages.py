@@ -95,6 +95,7 @@ class Answer(TypedDict, total=False):
     results: list[str]
     groups: list[list[str]]
     traffic: Json
+    partitioning: Json
     batched: bool
 
 

@@ -13,14 +13,14 @@ _SPECIAL_TYPES = {"bool": "i1", "c64": "complex<f32>", "c128": "complex<f64>"}
 
 
 @functools.cache
-def _pipeline() -> str:
+def nested_pass() -> str:
     """The pass runs on functions in early releases, and on modules in later ones."""
     on_module = f"builtin.module({_PASS})"
     try:
         source.run(["with mlir.make_ir_context():", f"    PassManager.parse({on_module!r})"], {})
     except ValueError:
-        return f"builtin.module(func.func({_PASS}))"
-    return on_module
+        return f"func.func({_PASS})"
+    return _PASS
 
 
 def _tensor(value: Value) -> str:
@@ -34,7 +34,7 @@ def _annotated(value: Value) -> str:
     return f"{_tensor(value)} {{sdy.sharding = {_PREFIX}{value['sharding']}>}}"
 
 
-def _module(case: Case) -> list[str]:
+def module_lines(case: Case) -> list[str]:
     axes = [f"{json.dumps(axis['name'])}={axis['size']}" for axis in case["meshes"][0]["axes"]]
     arguments, results = case["boundary"]["arguments"], case["boundary"]["results"]
     inputs = ", ".join(f"%a{i}: {_annotated(value)}" for i, value in enumerate(arguments))
@@ -61,11 +61,11 @@ def _shardings(variable: str, attribute: str, values: list[Value]) -> str:
 def lines(case: Case) -> list[str]:
     return [
         "text = '\\n'.join([",
-        *(f"    {line!r}," for line in _module(case)),
+        *(f"    {line!r}," for line in module_lines(case)),
         "])",
         "with mlir.make_ir_context():",
         "    module = ir.Module.parse(text)",
-        f"    PassManager.parse({_pipeline()!r}).run(module.operation)",
+        f"    PassManager.parse('builtin.module({nested_pass()})').run(module.operation)",
         "    main = module.body.operations[1]",
         _shardings("arguments", "arg_attrs", case["boundary"]["arguments"]),
         _shardings("results", "res_attrs", case["boundary"]["results"]),
