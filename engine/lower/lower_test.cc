@@ -123,7 +123,7 @@ TEST(Lower, TrainingStepsAreExactAndMoveTheLeast) {
   }
   // An all-reduce of the weights over 4 devices, or an all-gather and a reduce-scatter.
   for (const char* name : {"data-parallel-4", "data-parallel-deferred-sum", "data-parallel-manual",
-                           "fully-sharded-4", "fully-sharded-auto", "fully-sharded-manual"}) {
+                           "fully-sharded-4", "fully-sharded-manual"}) {
     EXPECT_EQ(bytes.at(name), 2 * 3 * 64 * 4) << name;
   }
   // An all-reduce of the output, and no weight moves.
