@@ -17,8 +17,8 @@ program:
 ---
 name: large-gather-with-odd-runs
 kind: program
-mesh: x=8
-inputs: {a: "i32[200,2056@x]"}
+mesh: x=7
+inputs: {a: "i32[260,1799@x]"}
 program:
   - {op: reshard, in: [a], out: r, out_sharding: "P()"}
 ---
