@@ -126,9 +126,7 @@
         - {op: lt, in: [zero, h], out: active}
         - {op: convert_element_type, in: [active], out: gate, new_dtype: f32}
         - {op: mul, in: [h, gate], out: hidden}
-        - {op: reduce_window, in: [hidden], out: pooled, reducer: sum, padding: VALID,
-           window_dimensions: [1, 2, 2, 1], window_strides: [1, 2, 2, 1]}
-        - {op: conv_general_dilated, in: [pooled, second], out: y, window_strides: [1, 1],
+        - {op: conv_general_dilated, in: [hidden, second], out: y, window_strides: [2, 2],
            padding: SAME, dimension_numbers: [NHWC, HWIO, NHWC]}
         - {op: sub, in: [y, target], out: error}
         - {op: mul, in: [error, error], out: loss}

@@ -2,6 +2,7 @@
 
 import os
 import re
+import traceback
 
 import jax
 
@@ -45,12 +46,19 @@ def _why_not_asked(error: Exception) -> str | None:
     return None
 
 
+def _stricter_rules(error: Exception) -> dict[str, str]:
+    frames = traceback.walk_tb(error.__traceback__)
+    if any(frame.f_code.co_name.startswith("backward_pass") for frame, _ in frames):
+        return release.STRICTER_RULES | release.STRICTER_BACKWARD_RULES
+    return release.STRICTER_RULES
+
+
 def answer_for(error: Exception, may_refuse: bool = True) -> Answer:
     """`may_refuse` is false once JAX has accepted the case."""
     if reason := _why_not_asked(error):
         return {"outcome": "skipped", "message": reason}
     if may_refuse and _is_deliberate(error):
-        for words, rule in release.STRICTER_RULES.items():
+        for words, rule in _stricter_rules(error).items():
             if words in describe(error):
                 return {"outcome": "skipped", "message": f"this release {rule}"}
         return {"outcome": "refused", "message": describe(error)}

@@ -73,9 +73,11 @@ DEPARTURES = {
     "pad.C2": "partial sums may be padded",
     "reshard.C1": "reshard may change the mesh",
     **{f"mesh_cast.C{n}": "reshard stands in for mesh_cast" for n in range(1, 7)},
+    "shard_map.C1": "an operand may be on a mesh with other axis types",
     "shard_map.C2": "an axis that is already manual is passed over",
     "shard_map.C3": "the specs of a shard_map may have unreduced and reduced axes",
     "shard_map.C5": "some bodies may read an outer value on an explicit mesh",
+    "shard_map.C7": "by default, the batch axes of a vmap are not mapped",
     "collective.C2": "an untiled collective keeps its operand's spec by position",
     "export_call.C2": "a one-device export runs on any count, whatever its annotations",
     "export_call.C3": "an export may change axis types",
@@ -83,6 +85,13 @@ DEPARTURES = {
 }
 # Deliberate refusals that the spec does not make: words of the message, and the reason to skip.
 STRICTER_RULES: dict[str, str] = {}
+# The same for a backward pass. In a forward pass, the spec refuses these too.
+STRICTER_BACKWARD_RULES = {
+    "unreduced rule for neg is not implemented": "negates no partial sums in a backward pass",
+    "unreduced axes should be equal to the contracting specs": (
+        "gives a dot's reduced operand a gradient only if the batch is sharded over those axes"
+    ),
+}
 
 if VERSION >= (0, 11):
     DEPARTURES |= {

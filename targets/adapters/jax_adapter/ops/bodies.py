@@ -34,7 +34,7 @@ def shard_map(call: Call) -> str:
         arguments.append(f"{side}={source.tuple_of([source.spec(s) for s in call.params[side]])}")
     mapped = call.mapped_axes()
     others = [axis["name"] for axis in call.axes if axis["name"] not in mapped]
-    if others and release.SHARD_MAP_NAMES_ITS_AXES:
+    if (others or "axis_names" in call.params) and release.SHARD_MAP_NAMES_ITS_AXES:
         arguments.append(f"axis_names=frozenset({mapped!r})")
     elif others:
         arguments.append(f"auto=frozenset({others!r})")
