@@ -101,7 +101,8 @@ class YamlEvents final : public YAML::EventHandler {
     const auto found = anchored_.find(anchor);
     if (found == anchored_.end())
       builder_.fail(line(mark), "an alias cannot be part of what it names");
-    builder_.add(counted_copy(found->second, line(mark)));
+    count_copy(found->second, line(mark));
+    builder_.add(found->second);
   }
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
@@ -129,11 +130,14 @@ class YamlEvents final : public YAML::EventHandler {
 
   void add(Node node, YAML::anchor_t anchor) {
     feed_.note_progress(node.line);
-    if (anchor != YAML::NullAnchor) anchored_[anchor] = counted_copy(node, node.line);
+    if (anchor != YAML::NullAnchor) {
+      count_copy(node, node.line);
+      anchored_[anchor] = node;
+    }
     builder_.add(std::move(node));
   }
 
-  const Node& counted_copy(const Node& node, int line, int depth = 0) {
+  void count_copy(const Node& node, int line, int depth = 0) {
     constexpr size_t kBytesCountedAsOneNode = 100;
     copied_nodes_ += 1 + (node.key.size() + node.scalar.size()) / kBytesCountedAsOneNode;
     if (copied_nodes_ > kMaxAliasedNodes || depth > kMaxNesting) {
@@ -141,8 +145,7 @@ class YamlEvents final : public YAML::EventHandler {
                     fmt::format("aliases expand too far; the limits are {} values and {} levels",
                                 kMaxAliasedNodes, kMaxNesting));
     }
-    for (const Node& child : node.children) counted_copy(child, line, depth + 1);
-    return node;
+    for (const Node& child : node.children) count_copy(child, line, depth + 1);
   }
 
   DocumentBuilder& builder_;
