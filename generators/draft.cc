@@ -6,11 +6,13 @@
 namespace shardcheck::gen {
 namespace {
 
-bool meets(const ArrayType& type, const Needs& needs) {
+bool meets(const ArrayType& type, const Needs& needs, const Mesh& own_mesh) {
+  if (needs.on_own_mesh && type.mesh != own_mesh) return false;
   if (needs.only && type.dtype != *needs.only) return false;
   if (needs.filled && contains(type.shape, 0)) return false;
   return includes(needs.dtypes, type.dtype) && type.rank() >= needs.min_rank &&
-         type.rank() <= needs.max_rank && (!needs.unit_dim || contains(type.shape, 1));
+         type.rank() <= needs.max_rank && (!needs.unit_dim || contains(type.shape, 1)) &&
+         (needs.suits == nullptr || needs.suits(type));
 }
 
 // Without the axes that the mesh cannot shard over, that repeat or that do not divide.
@@ -59,6 +61,28 @@ Draft::Draft(Random& source, Mesh mesh) : random(source), program_{.mesh = std::
   readable_.reserve(16);
 }
 
+Draft::Draft(const Draft& outer, const Mesh& mesh, ByName<ArrayType> visible)
+    : random(outer.random),
+      style{.annotate = outer.style.annotate, .empty_arrays = outer.style.empty_arrays},
+      nesting(outer.nesting),
+      program_{.mesh = mesh},
+      types_(std::move(visible)),
+      outer_inputs_(outer.outer_inputs_ + outer.program_.inputs.size()),
+      results_named_(outer.results_named_) {
+  ++nesting.depth;
+  for (const Typed* earlier : outer.readable_) {
+    const Typed& seen = *types_.find(earlier->first);
+    if (seen.second.mesh == mesh && seen.first != outer.op.in[0]) readable_.push_back(&seen);
+  }
+  readable_.push_back(&*types_.find(outer.op.in[0]));
+}
+
+void Draft::adopt(const Draft& body, ProgramCase drawn) {
+  for (Input& input : drawn.inputs) add_input(std::move(input.type));
+  op.body = std::move(drawn.program);
+  results_named_ = body.results_named_;
+}
+
 const ArrayType& Draft::add_subject(const Needs& needs) {
   const Typed* chosen = choose_subject(needs);
   if (chosen == nullptr) {
@@ -78,7 +102,7 @@ const Draft::Typed* Draft::choose_subject(const Needs& needs) {
     const Typed* candidate = readable_[count - 1 - age];
     // A scalar leaves nothing to shard, so programs mostly branch off before one.
     const bool dull = candidate->second.rank() == 0 && !style.chain && random.percent(80);
-    if (!dull && meets(candidate->second, needs)) return candidate;
+    if (!dull && meets(candidate->second, needs, program_.mesh)) return candidate;
   }
   return nullptr;
 }
@@ -95,6 +119,7 @@ ArrayType Draft::draw_subject(const Needs& needs) {
     type.shape.insert(type.shape.begin() + dim, 1);
     type.spec.dims.insert(type.spec.dims.begin() + dim, Axes{});
   }
+  if (needs.place != nullptr) needs.place(random, type);
   if (needs.may_be_unplaced && random.percent(8)) return replicated_type(dtype, type.shape);
   if (style.replicated) return replicated_type(dtype, std::move(type.shape), program_.mesh);
   const int unreduced_chance = style.careless ? 25 : OpGenerators::get(op.name).linear ? 10 : 0;
@@ -160,7 +185,7 @@ ArrayType Draft::place_operand(DType dtype, const Dims& shape, const PartitionSp
 }
 
 const Draft::Typed& Draft::add_input(ArrayType placement) {
-  std::string name = input_name(program_.inputs.size());
+  std::string name = input_name(outer_inputs_ + program_.inputs.size());
   const Typed& typed = *types_.emplace(name, explicit_type(placement)).first;
   program_.inputs.push_back({std::move(name), std::move(placement)});
   return typed;
@@ -208,17 +233,23 @@ std::vector<Shaped> Draft::result_shapes() const {
     const ArrayType& type = types_.at(name);
     operands.push_back({type.dtype, type.shape});
   }
-  return shardcheck::result_shapes(op, operands, {Shapes{}, mesh()});
+  return shardcheck::result_shapes(op, operands,
+                                   {op.results.empty() ? Shapes{} : shapes_of(types_), mesh()});
 }
 
 std::optional<Refusal> Draft::append(std::string_view name) {
+  return append(name, OpGenerators::get(name).draw);
+}
+
+std::optional<Refusal> Draft::append(std::string_view name,
+                                     const std::function<void(Draft&)>& draw) {
+  results_before_ = results_named_;
   inputs_before_ = program_.inputs.size();
   readable_before_ = readable_.size();
   subject_ = nullptr;
   op = Op{.name = std::string(name), .out = {""}};
-  OpGenerators::get(name).draw(*this);
-  size_t result_count = types_.size() - program_.inputs.size();
-  for (std::string& out : op.out) out = result_name(result_count++);
+  draw(*this);
+  for (std::string& out : op.out) out = result_name(results_named_++);
 
   OpTyping typing;
   try {
@@ -240,6 +271,7 @@ std::optional<Refusal> Draft::append(std::string_view name) {
 }
 
 void Draft::undo() {
+  results_named_ = results_before_;
   readable_.resize(readable_before_);
   for (const std::string& name : program_.program.back().out) types_.erase(name);
   program_.program.pop_back();

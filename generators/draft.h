@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,6 +20,9 @@ struct Needs {
   bool filled = false;    // no dimension of size 0
   bool may_be_unplaced = false;
   std::optional<DType> only;
+  bool on_own_mesh = false;                        // not on one that it was cast to
+  bool (*suits)(const ArrayType& type) = nullptr;  // any other test of an earlier value
+  void (*place)(Random& random, ArrayType& placement) = nullptr;  // adjusts a new input
 };
 
 struct DraftStyle {
@@ -30,6 +34,20 @@ struct DraftStyle {
   bool empty_arrays = false;  // may make them
 };
 
+// The ops that a body draws from, each as often as its weight.
+struct OpDeck {
+  std::vector<std::string_view> collectives;
+  std::vector<std::string_view> others;
+};
+
+// The bodies that a draft stands in.
+struct Nesting {
+  const OpDeck* deck = nullptr;  // needed to draw an op with a body
+  int depth = 0;
+  bool differentiated = false;
+  Axes mapped;
+};
+
 std::string input_name(size_t position);   // a, b, c, ...
 std::string result_name(size_t position);  // t0, t1, ...
 
@@ -37,9 +55,12 @@ std::string result_name(size_t position);  // t0, t1, ...
 class Draft {
  public:
   Draft(Random& source, Mesh mesh);
+  // The body of `outer.op`, which sees `visible` and starts from the op's first operand.
+  Draft(const Draft& outer, const Mesh& mesh, ByName<ArrayType> visible);
 
   Random& random;
   DraftStyle style;
+  Nesting nesting;
   Op op;  // has one result, unless its generator resizes `out`
 
   // For the generators of ops. Types are as ops see them, without auto axes.
@@ -69,12 +90,16 @@ class Draft {
   // The same, with partial sums over `unreduced`.
   void set_out_sharding(const Dims& shape, const Axes& unreduced = {});
 
+  // Takes the ops that `body` drew as the op's body, and its inputs as new inputs.
+  void adopt(const Draft& body, ProgramCase drawn);
+
   // For the maker of the program.
 
   // Adds an input as if it were the latest result.
   void start_from(ArrayType placement);
   // Draws an op and appends it, refused or not. Throws std::logic_error if it is malformed.
   std::optional<Refusal> append(std::string_view name);
+  std::optional<Refusal> append(std::string_view name, const std::function<void(Draft&)>& draw);
   // Takes back the latest append, with the inputs that it made.
   void undo();
 
@@ -99,6 +124,9 @@ class Draft {
   ByName<ArrayType> types_;
   std::vector<const Typed*> readable_;  // all but inputs that hold positions or are unplaced
   const ArrayType* subject_ = nullptr;
+  size_t outer_inputs_ = 0;  // names are unique across bodies
+  size_t results_named_ = 0;
+  size_t results_before_ = 0;
   size_t inputs_before_ = 0;
   size_t readable_before_ = 0;
 };

@@ -135,17 +135,23 @@ class Enumerator {
   }
 
   bool offer_op(std::string_view name, const ArrayType& operand) {
+    const bool is_collective = OpGenerators::get(name).collective;
+    const std::string_view outermost = is_collective ? "shard_map" : name;
+    const OpDeck deck{.others = {is_collective ? name : "neg"}};
+    const bool has_body = OpSchemas::get(outermost).has_body;
     const auto draw = [&](Random& random) {
       Draft draft(random, operand.mesh);
+      draft.nesting.deck = &deck;
       draft.style.chain = true;
       // An op that cannot take this operand draws its own, which is not small.
-      const bool takes_operands = OpSchemas::get(name).min_operands > 0;
+      const bool takes_operands = OpSchemas::get(name).min_operands > 0 || has_body;
       if (takes_operands) draft.start_from(operand);
-      draft.append(name);
+      draft.append(outermost);
       if (takes_operands && !contains(draft.program().program[0].in, input_name(0))) return false;
       return offer(draft.take_program());
     };
-    return walk_scripts(draw, {}, kMostDepartures);
+    // A body has too many choices to try in pairs.
+    return walk_scripts(draw, {}, has_body ? 1 : kMostDepartures);
   }
 
   bool offer_ops() {

@@ -17,7 +17,8 @@ std::vector<std::string_view> export_ops(const GeneratorOptions& options) {
                                                      "transpose"};
   std::vector<std::string_view> ops = allowed_ops(options);
   std::erase_if(ops, [&](std::string_view name) {
-    return OpGenerators::get(name).places || (options.ops.empty() && !contains(kSimple, name));
+    return OpGenerators::get(name).places || OpSchemas::get(name).has_body ||
+           (options.ops.empty() && !contains(kSimple, name));
   });
   return ops.empty() ? std::vector<std::string_view>{"neg"} : ops;
 }

@@ -17,8 +17,10 @@ enum class DataMode : uint8_t {
 };
 
 struct GeneratorOptions {
-  std::vector<CaseKind> kinds;      // empty for all; with `ops`, empty means programs
-  std::vector<std::string> ops;     // empty for all; otherwise every program has only these
+  std::vector<CaseKind> kinds;  // empty for all; with `ops`, empty means programs
+  // Empty for all. Otherwise programs have only these, and the few others that these need: a body
+  // needs plain ops, a collective a shard_map, and a gradient a product with weights.
+  std::vector<std::string> ops;
   std::vector<std::string> no_ops;  // ops that the target lacks
   DataMode data = DataMode::Mixed;
   int max_devices = 8;

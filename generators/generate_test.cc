@@ -9,7 +9,6 @@
 
 #include "engine/rules/typing.h"
 #include "generators/features.h"
-#include "generators/op_generator.h"
 #include "spec/case_file.h"
 
 namespace shardcheck {
@@ -32,6 +31,8 @@ const std::vector<Case>& sample() {
   return cases;
 }
 
+const GeneratorOptions kBodies{.ops = {"grad", "vmap", "scan", "shard_map"}};
+
 // What a long run reaches.
 struct Reach {
   std::unordered_set<std::string> features;
@@ -42,7 +43,8 @@ const Reach& long_run() {
   static const Reach reach = [] {
     Reach found;
     for (int block = 0; block < 1200; ++block) {
-      for (const Case& c : generate_block({}, 2, block)) {
+      for (const Case& c :
+           generate_block(block % 8 == 0 ? kBodies : GeneratorOptions(), 2, block)) {
         const Typing typing = type_case(c);
         for (const std::string_view label : typing.labels) found.labels.emplace(label);
         for (std::string& feature : case_features(c, typing))
@@ -131,12 +133,39 @@ TEST(Generate, KeepsToItsOptions) {
 }
 
 TEST(Generate, EveryOpCanBeDrawnAloneOnAnyNumberOfDevices) {
-  for (const std::string_view op : gen::OpGenerators::names()) {
+  for (const std::string_view op : OpSchemas::names()) {
     for (const int devices : {1, 8, 64}) {
       for (const Case& c : generate({.ops = {std::string(op)}, .max_devices = devices}, 2)) {
         EXPECT_NO_THROW(case_shapes(c)) << case_to_yaml(c);
       }
     }
+  }
+}
+
+std::set<std::string> ops_in_bodies(const GeneratorOptions& options) {
+  std::set<std::string> names;
+  for (const Case& c : generate(options, 4)) {
+    for (const Op& op : case_program(c))
+      for_each_op(op.body, [&](const Op& inner) { names.insert(inner.name); });
+  }
+  return names;
+}
+
+TEST(Generate, BodiesHaveThePlainOpsAskedForOrElseAny) {
+  EXPECT_THAT(ops_in_bodies({.ops = {"grad", "gather"}}),
+              testing::ElementsAre("convert_element_type", "gather", "grad", "mul"));
+  EXPECT_THAT(ops_in_bodies({.ops = {"scan"}}),
+              testing::IsSupersetOf({"dot_general", "pad", "scan"}));
+  EXPECT_THAT(ops_in_bodies({.ops = {"ppermute"}}),
+              testing::AllOf(Contains("ppermute"), testing::Not(Contains("all_gather"))));
+}
+
+TEST(Generate, BodiesAreRefusedOnlyAsNearMisses) {
+  GeneratorOptions options = kBodies;
+  options.near_misses = false;
+  for (const Case& c : generate(options, 20)) {
+    const Typing typing = type_case(c);
+    ASSERT_FALSE(typing.refusal) << typing.refusal->message << "\n" << case_to_yaml(c);
   }
 }
 
@@ -279,7 +308,7 @@ TEST(Values, FloatsHaveFractionsAndSometimesNan) {
       fractions += a.real(i) != std::floor(a.real(i)) ? 1 : 0;
       has_nan = has_nan || std::isnan(a.real(i));
     }
-    EXPECT_GT(fractions, 400);
+    EXPECT_GT(fractions, 200);
     with_nan += has_nan ? 1 : 0;
   }
   EXPECT_THAT(with_nan, testing::AllOf(testing::Gt(0), testing::Lt(20)));

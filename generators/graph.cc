@@ -2,7 +2,9 @@
 
 #include <numeric>
 
+#include "engine/rules/typing.h"
 #include "generators/op_generator.h"
+#include "spec/ops/bodies.h"
 
 namespace shardcheck::gen {
 namespace {
@@ -14,6 +16,44 @@ bool splits_over_auto(const Mesh& mesh, const Axes& axes) {
   return std::any_of(mesh.axes().begin(), mesh.axes().end(), [&](const MeshAxis& axis) {
     return axis.type == AxisType::Auto && axis.size > 1 && contains(axes, axis.name);
   });
+}
+
+struct Counts {
+  size_t values = 0;
+  size_t edges = 0;
+  size_t sites = 0;
+
+  void add(std::span<const Op> ops) {
+    for (const Op& op : ops) {
+      const size_t bound = op.results.empty() ? 0 : op.in.size();
+      values += bound + op.out.size();
+      edges += op.in.size() + bound + op.results.size() + op.out.size();
+      ++sites;
+      add(op.body);
+    }
+  }
+};
+
+// Of all that a body sees and defines. What the rules refuse is replicated.
+ByName<ArrayType> body_types(const Op& op, const ByName<ArrayType>& visible, const Mesh& mesh) {
+  BodyTyping typing = type_body_scope(op, visible, mesh);
+  BodyTypes& body = typing.body;
+  const auto replicate = [&](const std::vector<std::string>& names) {
+    const Shapes shapes = body_shapes(op, {shapes_of(visible), mesh}).visible;
+    for (const std::string& name : names) {
+      body.types[name] = replicated_type(shapes.at(name).dtype, shapes.at(name).shape, body.mesh);
+    }
+  };
+  if (typing.refusal) replicate(op.in);
+  for (const Op& inner : op.body) {
+    OpTyping typed = type_op(inner, body.types, body.mesh);
+    for (size_t i = 0; i < typed.results.size(); ++i) {
+      if (typed.results[i].mesh.empty()) typed.results[i].mesh = body.mesh;
+      body.types[inner.out[i]] = std::move(typed.results[i]);
+    }
+    if (typed.refusal) replicate(inner.out);
+  }
+  return std::move(body.types);
 }
 
 }  // namespace
@@ -46,34 +86,59 @@ int Links::group(const Value& value, int64_t dim) const {
 }
 
 Graph::Graph(std::span<const Input> inputs, std::span<const Op> program,
-             const ByName<ArrayType>& types, const ByName<Array>& data)
-    : input_count_(inputs.size()) {
-  size_t operand_count = 0;
-  size_t result_count = 0;
-  for (const Op& op : program) {
-    operand_count += op.in.size();
-    result_count += op.out.size();
-  }
+             const ByName<ArrayType>& types, const ByName<Array>& data) {
+  Counts counts{.values = inputs.size()};
+  counts.add(program);
   // Exact, since sites point into both.
-  values_.reserve(inputs.size() + result_count);
-  edges_.reserve(operand_count + result_count);
-  sites_.reserve(program.size());
+  values_.reserve(counts.values);
+  edges_.reserve(counts.edges);
+  visible_.reserve(counts.values);
+  sites_.reserve(counts.sites);
 
   for (const Input& input : inputs) {
     Value& added = add_value(input.name, input.type);
     added.is_input = true;
+    added.number = position(added);
     if (const auto found = data.find(input.name); found != data.end()) added.data = &found->second;
   }
-  for (const Op& op : program) {
-    const Value* const* first = edges_.data() + edges_.size();
-    for (const std::string& name : op.in) edges_.push_back(&value(name));
-    for (const std::string& name : op.out) edges_.push_back(&add_value(name, types.at(name)));
+  add_ops(program, types, 0);
+}
+
+Graph::Edges Graph::add_edges(const std::vector<std::string>& names) {
+  for (const std::string& name : names) edges_.push_back(&value(name));
+  return Edges(edges_).last(names.size());
+}
+
+void Graph::add_ops(std::span<const Op> ops, const ByName<ArrayType>& types, int depth) {
+  for (const Op& op : ops) {
     const OpGenerator* generator = OpGenerators::find(op.name);
-    sites_.push_back({.op = &op,
-                      .generator = generator != nullptr ? generator : &kOpaque,
-                      .operands = {first, op.in.size()},
-                      .results = {first + op.in.size(), op.out.size()}});
+    Site site{.op = &op,
+              .generator = generator != nullptr ? generator : &kOpaque,
+              .operands = add_edges(op.in),
+              .first_inner = sites_.size(),
+              .depth = depth};
+    if (!op.results.empty()) add_body(site, types.at(op.out[0]).mesh);
+    for (const std::string& name : op.out) add_value(name, types.at(name)).number = result_count_++;
+    site.results = add_edges(op.out);
+    sites_.push_back(site);
   }
+}
+
+void Graph::add_body(Site& site, const Mesh& mesh) {
+  const Op& op = *site.op;
+  ByName<ArrayType> visible;
+  for (const Value* value : visible_)
+    visible[std::string(value->name)] = explicit_type(*value->type);
+  const bool is_placed = !site.operands.empty() && !site.in().type->mesh.empty();
+  const ByName<ArrayType>& types =
+      body_types_.emplace_front(body_types(op, visible, is_placed ? site.in().type->mesh : mesh));
+  const size_t outer_count = visible_.size();
+  for (size_t i = 0; i < op.in.size(); ++i)
+    add_value(op.in[i], types.at(op.in[i])).outer = site.operands[i];
+  site.bound = add_edges(op.in);
+  add_ops(op.body, types, site.depth + 1);
+  site.returned = add_edges(op.results);
+  visible_.resize(outer_count);
 }
 
 Value& Graph::add_value(std::string_view name, const ArrayType& type) {
@@ -82,18 +147,20 @@ Value& Graph::add_value(std::string_view name, const ArrayType& type) {
     if (shard_count(type, dim) > 1) value.sharded_dims |= 1U << dim;
   }
   dim_count_ += type.rank();
-  return values_.emplace_back(value);
+  visible_.push_back(&values_.emplace_back(value));
+  return values_.back();
 }
 
 const Value& Graph::value(std::string_view name) const {
-  const auto found = std::find_if(values_.rbegin(), values_.rend(),
-                                  [&](const Value& value) { return value.name == name; });
-  SHARDCHECK_ASSERT(found != values_.rend());
-  return *found;
+  const auto found = std::find_if(visible_.rbegin(), visible_.rend(),
+                                  [&](const Value* value) { return value->name == name; });
+  SHARDCHECK_ASSERT(found != visible_.rend());
+  return **found;
 }
 
-std::string Graph::plainest_name(const Value& value) const {
-  return value.is_input ? input_name(position(value)) : result_name(position(value) - input_count_);
+std::string Graph::plainest_name(const Value& value) {
+  const Value& whole = value.whole();
+  return whole.is_input ? input_name(whole.number) : result_name(whole.number);
 }
 
 Links Graph::links(bool equal_sizes_only) const {
@@ -124,9 +191,16 @@ void Graph::guess_auto_sharding() {
   }
 }
 
+Shapes shapes_of(const ByName<ArrayType>& types) {
+  Shapes shapes;
+  for (const auto& [name, type] : types) shapes.emplace(name, Shaped{type.dtype, type.shape});
+  return shapes;
+}
+
 ByName<ArrayType> completed_types(const Case& c, ByName<ArrayType> types) {
   if (case_program(c).empty()) return types;
-  const Mesh mesh = c.kind() == CaseKind::Program ? c.as<ProgramCase>().mesh : Mesh();
+  const Mesh mesh =
+      c.kind() == CaseKind::Program ? c.as<ProgramCase>().mesh : c.as<ExportCallCase>().mesh;
   for (auto& [name, shaped] : case_shapes(c)) {
     types.try_emplace(name, replicated_type(shaped.dtype, std::move(shaped.shape), mesh));
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <forward_list>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -11,15 +12,19 @@ namespace shardcheck::gen {
 
 struct OpGenerator;
 
-// An input, or the result of an op.
+// An input, the result of an op, or an operand as the op's body sees it.
 struct Value {
   std::string_view name;
   const ArrayType* type = nullptr;  // an input's has its auto axes too
   const Array* data = nullptr;      // of an input, where known
   int first_dim = 0;                // the dimensions of all values are numbered in one sequence
   bool is_input = false;
-  uint32_t sharded_dims = 0;  // a bit each; for results over auto axes, a guess
+  uint32_t sharded_dims = 0;     // a bit each; for results over auto axes, a guess
+  const Value* outer = nullptr;  // the operand that it stands for in a body
+  size_t number = 0;             // among the inputs, or among the results
 
+  // The input or result that it is all or part of.
+  const Value& whole() const { return outer == nullptr ? *this : outer->whole(); }
   const Dims& shape() const { return type->shape; }
   int rank() const { return type->rank(); }
   int64_t size(int64_t dim) const { return type->shape[dim]; }
@@ -32,6 +37,11 @@ struct Site {
   const OpGenerator* generator = nullptr;
   std::span<const Value* const> operands;
   std::span<const Value* const> results;
+  // Of an op with a body: the operands as it sees them, and the values that it returns.
+  std::span<const Value* const> bound;
+  std::span<const Value* const> returned;
+  size_t first_inner = 0;  // the sites of the body come just before this one, from here on
+  int depth = 0;           // how many bodies it stands in
 
   const Value& in(size_t i = 0) const { return *operands[i]; }
   const Value& out() const { return *results[0]; }
@@ -67,13 +77,15 @@ class Graph {
   Graph(const Graph&) = delete;
   Graph& operator=(const Graph&) = delete;
 
-  // The inputs, then the results in order.
+  // The inputs, then the others in order.
   const std::vector<Value>& values() const { return values_; }
+  // In the order of all_ops().
   const std::vector<Site>& sites() const { return sites_; }
+  // Not one of a body.
   const Value& value(std::string_view name) const;
   size_t position(const Value& value) const { return &value - values_.data(); }
   // What generators call the value in its position.
-  std::string plainest_name(const Value& value) const;
+  static std::string plainest_name(const Value& value);
 
   Links links(bool equal_sizes_only) const;
 
@@ -81,14 +93,23 @@ class Graph {
   void guess_auto_sharding();
 
  private:
+  using Edges = std::span<const Value* const>;
+
   Value& add_value(std::string_view name, const ArrayType& type);
+  Edges add_edges(const std::vector<std::string>& names);
+  void add_ops(std::span<const Op> ops, const ByName<ArrayType>& types, int depth);
+  void add_body(Site& site, const Mesh& mesh);
 
   std::vector<Value> values_;
   std::vector<const Value*> edges_;
   std::vector<Site> sites_;
-  size_t input_count_;
+  std::vector<const Value*> visible_;
+  std::forward_list<ByName<ArrayType>> body_types_;
+  size_t result_count_ = 0;
   int dim_count_ = 0;
 };
+
+Shapes shapes_of(const ByName<ArrayType>& types);
 
 // `types`, with the op results that a refusal left untyped added as replicated.
 ByName<ArrayType> completed_types(const Case& c, ByName<ArrayType> types);

@@ -53,6 +53,7 @@ struct DroppedDims {
   static constexpr int64_t kNone = -1;
   Dims operands;  // which dimension each loses
   int64_t result = kNone;
+  Dims results;  // the same for each, where they differ
 };
 
 // An op's operands have changed shape.
@@ -81,6 +82,10 @@ struct OpGenerator {
   int (*weight_on)(const Mesh& mesh) = nullptr;  // where that depends on the mesh
   bool linear = false;                           // worth trying on partial sums
   bool places = false;  // it only moves data between devices, so it needs a mesh
+  bool collective = false;
+  // A compiler may shard it only if the result is pinned to the operand's auto axes.
+  bool pinned = false;
+  bool (*fits)(const Draft& body) = nullptr;  // for an op that cannot stand in every body
 
   void (*link)(const Site& site, Links& links) = link_by_position;
   Growth (*growth)(const Site& site) = nullptr;
@@ -101,6 +106,10 @@ struct OpGenerator {
 };
 
 using OpGenerators = Registry<OpGenerator>;
+
+inline int weight_of(const OpGenerator& generator, const Mesh& mesh) {
+  return generator.weight_on != nullptr ? generator.weight_on(mesh) : generator.weight;
+}
 
 // traits, then dim_traits, then "sharded+" and each of dim_traits.
 size_t trait_count(const OpGenerator& generator);

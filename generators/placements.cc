@@ -89,14 +89,15 @@ Mesh draw_mesh(Random& random, const GeneratorOptions& options) {
 }
 
 bool includes(DTypes dtypes, DType dtype) {
+  if (dtypes == DTypes::Float) return is_float(dtype);
   if (dtypes == DTypes::Signed) return is_signed(dtype) || is_float(dtype);
   if (dtype == DType::Bool) return dtypes == DTypes::Any || dtypes == DTypes::Ordered;
   return !is_complex(dtype) || dtypes == DTypes::Any || dtypes == DTypes::Numeric;
 }
 
 DType draw_dtype(Random& random, DTypes dtypes) {
-  if (random.percent(65)) return random.pick({DType::F32, DType::F32, DType::I32});
-  const DType dtype = all_dtypes()[random.below(all_dtypes().size())];
+  const DType dtype = random.percent(65) ? random.pick({DType::F32, DType::F32, DType::I32})
+                                         : all_dtypes()[random.below(all_dtypes().size())];
   return includes(dtypes, dtype) ? dtype : DType::F32;
 }
 

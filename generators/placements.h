@@ -36,7 +36,7 @@ std::vector<int> draw_devices(Random& random, int64_t count, int max_devices);
 Mesh draw_mesh(Random& random, const GeneratorOptions& options);
 
 // The dtypes that an op takes.
-enum class DTypes : uint8_t { Any, Numeric, Ordered, Real, Signed };
+enum class DTypes : uint8_t { Any, Numeric, Ordered, Real, Signed, Float };
 bool includes(DTypes dtypes, DType dtype);
 DType draw_dtype(Random& random, DTypes dtypes = DTypes::Any);
 

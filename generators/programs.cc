@@ -1,11 +1,13 @@
 #include "generators/programs.h"
 
+#include "generators/body.h"
 #include "generators/values.h"
 
 namespace shardcheck::gen {
 namespace {
 
 constexpr int64_t kMaxResultElements = 1024;
+constexpr int kAskedBodyWeight = 24;
 
 // Whether the latest op's results are of a size worth running.
 bool has_fit_results(const Draft& draft) {
@@ -27,11 +29,16 @@ int draw_op_count(Random& random, int max_ops) {
 }  // namespace
 
 std::vector<std::string_view> allowed_ops(const GeneratorOptions& options) {
-  for (const std::string& name : options.ops) OpGenerators::get(name);
+  std::vector<std::string> asked = options.ops;
+  for (const std::string& name : options.ops) {
+    if (OpGenerators::get(name).collective) asked.emplace_back("shard_map");
+  }
+  const bool can_map = !contains(options.no_ops, "shard_map");
   std::vector<std::string_view> names = OpGenerators::names();
   std::erase_if(names, [&](std::string_view name) {
     if (name == "mesh_cast" && !(options.explicit_axes && options.auto_axes)) return true;
-    return contains(options.no_ops, name) || (!options.ops.empty() && !contains(options.ops, name));
+    if (OpGenerators::get(name).collective && !can_map) return true;
+    return contains(options.no_ops, name) || (!asked.empty() && !contains(asked, name));
   });
   if (names.empty())
     cannot_run(
@@ -41,11 +48,17 @@ std::vector<std::string_view> allowed_ops(const GeneratorOptions& options) {
 
 ProgramSource::ProgramSource(Random& random, const GeneratorOptions& options, Mesh mesh,
                              const std::vector<std::string_view>& ops)
-    : random_(random), options_(options), mesh_(std::move(mesh)) {
+    : random_(random),
+      options_(options),
+      mesh_(std::move(mesh)),
+      body_ops_(body_ops(options, mesh_, ops)) {
   for (const std::string_view name : ops) {
     const OpGenerator& generator = OpGenerators::get(name);
-    const int weight =
-        generator.weight_on != nullptr ? generator.weight_on(mesh_) : generator.weight;
+    if (generator.collective) continue;
+    // An op with a body is rare in a default run. Where it is asked for, the others go in its body.
+    const int weight = !options.ops.empty() && OpSchemas::get(name).has_body
+                           ? kAskedBodyWeight
+                           : weight_of(generator, mesh_);
     deck_.insert(deck_.end(), weight, candidates_.size());
     candidates_.push_back({name, &generator});
   }
@@ -135,6 +148,24 @@ void ProgramSource::append_near_miss(Draft& draft, const DraftStyle& style) {
   append_accepted(draft, style);
 }
 
+// To the auto axes of the input that the last op read.
+void ProgramSource::pin_result(Draft& draft) {
+  const ProgramCase& program = draft.program();
+  const Op& last = program.program.back();
+  if (!OpGenerators::get(last.name).pinned || std::ssize(program.program) >= options_.max_ops ||
+      contains(options_.no_ops, "sharding_constraint"))
+    return;
+  const auto input = std::find_if(program.inputs.begin(), program.inputs.end(),
+                                  [&](const Input& each) { return contains(last.in, each.name); });
+  if (input == program.inputs.end() || input->type.spec == draft.types().at(input->name).spec ||
+      !random_.percent(60))
+    return;
+  PartitionSpec spec{.dims = input->type.spec.dims};
+  spec.dims.resize(draft.latest()->rank());
+  try_on(draft, std::string(last.out.back()), "sharding_constraint",
+         [&](Draft&) { draft.op.params.set("sharding", spec); });
+}
+
 // Returning an inner value hides some faults and shows others.
 void ProgramSource::choose_results(ProgramCase& program) {
   if (!random_.percent(25)) return;
@@ -149,6 +180,7 @@ void ProgramSource::choose_results(ProgramCase& program) {
 
 Case ProgramSource::next() {
   Draft draft(random_, mesh_);
+  draft.nesting.deck = &body_ops_;
   const DraftStyle style{.empty_arrays = random_.percent(2)};
   const bool near_miss = options_.near_misses && random_.percent(10);
   const int op_count =
@@ -161,6 +193,7 @@ Case ProgramSource::next() {
   for (int i = near_miss ? 1 : 0; i < op_count && accepted; ++i)
     accepted = append_accepted(draft, style);
   if (near_miss && accepted) append_near_miss(draft, style);
+  if (!near_miss && accepted) pin_result(draft);
 
   Case c;
   const Graph graph(draft.program().inputs, draft.program().program, draft.types(), {});

@@ -39,11 +39,13 @@ class ProgramSource {
   bool has_new_trait(const Draft& draft, Candidate& candidate);
   void append_uneven_constraint(Draft& draft, const DraftStyle& style);
   void append_near_miss(Draft& draft, const DraftStyle& style);
+  void pin_result(Draft& draft);
   void choose_results(ProgramCase& program);
 
   Random& random_;
   const GeneratorOptions& options_;
   Mesh mesh_;
+  OpDeck body_ops_;
   std::vector<Candidate> candidates_;
   // Each candidate as often as its weight. Dealing without putting back evens out a block.
   std::vector<int> deck_;

@@ -46,7 +46,7 @@ class Magnitudes {
   int64_t of(const Value& input) { return static_cast<int64_t>(at(input)); }
 
  private:
-  double& at(const Value& value) { return of_[graph_.position(value)]; }
+  double& at(const Value& value) { return of_[graph_.position(value.whole())]; }
 
   // Returns whether the results stay exact.
   bool propagate(size_t position) {
@@ -54,12 +54,13 @@ class Magnitudes {
     const Growth& growth = growths_[position];
     double combined = growth.of == Growth::Of::Product ? 1 : 0;
     bool all_integers = true;
-    for (size_t i = 0; i < site.operands.size(); ++i) {
+    const auto sources = site.returned.empty() ? site.operands : site.returned;
+    for (size_t i = 0; i < sources.size(); ++i) {
       if (site.is_index(i)) continue;
-      const ArrayType& type = *site.in(i).type;
+      const ArrayType& type = *sources[i]->type;
       // Summands are larger than their sum, and a complex product has two terms.
       const double slack = !type.spec.unreduced.empty() || is_complex(type.dtype) ? 2 : 1;
-      const double magnitude = at(site.in(i)) * slack;
+      const double magnitude = at(*sources[i]) * slack;
       if (growth.of == Growth::Of::Largest) combined = std::max(combined, magnitude);
       if (growth.of == Growth::Of::Sum) combined += magnitude;
       if (growth.of == Growth::Of::Product) combined *= magnitude;
@@ -86,7 +87,9 @@ class Magnitudes {
       const Site& site = graph_.sites()[i];
       for (const Value* result : site.results) {
         if (!feeds[graph_.position(*result)]) continue;
-        for (const Value* operand : site.operands) feeds[graph_.position(*operand)] = true;
+        for (const auto sources : {site.operands, site.returned}) {
+          for (const Value* source : sources) feeds[graph_.position(source->whole())] = true;
+        }
       }
     }
     const auto is_source = [&](size_t i) { return feeds[i] && graph_.values()[i].is_input; };
@@ -188,11 +191,16 @@ Array draw_data(Random& random, const ArrayType& type, DataStyle style, int64_t 
 void draw_indices(Random& random, const Graph& graph, ByName<Array>& values) {
   for (const Site& site : graph.sites()) {
     for (size_t i = 0; i < site.operands.size(); ++i) {
-      const Value& operand = site.in(i);
-      if (!site.is_index(i) || !operand.is_input || values.contains(operand.name)) continue;
-      Array indices(operand.type->dtype, operand.shape());
-      site.generator->indices.draw(random, site, i, indices);
-      values.emplace(operand.name, std::move(indices));
+      const Value& input = site.in(i).whole();
+      if (!site.is_index(i) || !input.is_input || values.contains(input.name)) continue;
+      // A body may see one example, step or shard of the input at a time.
+      Array indices(input.type->dtype, input.shape());
+      Array part(input.type->dtype, site.in(i).shape());
+      for (size_t filled = 0; filled < indices.bytes().size(); filled += part.bytes().size()) {
+        site.generator->indices.draw(random, site, i, part);
+        std::copy(part.bytes().begin(), part.bytes().end(), &indices.mutable_bytes()[filled]);
+      }
+      values.emplace(input.name, std::move(indices));
     }
   }
 }
@@ -203,11 +211,15 @@ void draw_values(Random& random, const Graph& graph, DataMode mode, ByName<Array
   draw_indices(random, graph, values);
   DataStyle style;
   style.reals = mode == DataMode::Floats || (mode == DataMode::Mixed && random.percent(12));
+  // A gradient is unspecified at a tie, and wherever it may meet a NaN.
+  const bool has_grad = std::any_of(graph.sites().begin(), graph.sites().end(),
+                                    [](const Site& site) { return site.op->name == "grad"; });
   // A few leave most sums finite. Many meet each other, as two NaN in an argmax or 0 and -0 in a
   // sort.
-  if (style.reals && random.percent(35)) style.special_percent = random.percent(70) ? 4 : 50;
+  if (style.reals && !has_grad && random.percent(35))
+    style.special_percent = random.percent(70) ? 4 : 50;
   // Equal elements test comparisons, and the order in which sort and argmax take equals.
-  const bool ties = mode == DataMode::Mixed && random.percent(8);
+  const bool ties = mode == DataMode::Mixed && !has_grad && random.percent(8);
   Magnitudes magnitudes(graph);
   for (const Value& value : graph.values()) {
     if (!value.is_input || values.contains(value.name)) continue;

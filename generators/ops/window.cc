@@ -45,8 +45,11 @@ std::vector<WindowDim> draw_whole_window(Draft& draft, const ArrayType& x, const
 
 void draw_reduce_window(Draft& draft) {
   const ArrayType& x = draft.add_subject({DTypes::Real, 1, 4});
-  draft.op.params.set("reducer", std::string(draft.random.pick({"sum", "sum", "max", "min"})));
-  draw_whole_window(draft, x, {draw_padding_name(draft.random)}, true);
+  const std::string reducer = draft.random.pick({"sum", "sum", "max", "min"});
+  draft.op.params.set("reducer", reducer);
+  WindowStyle style{draw_padding_name(draft.random)};
+  style.window_dilation = reducer == "sum" || !draft.nesting.differentiated;
+  draw_whole_window(draft, x, style, true);
 }
 
 constexpr WindowStyle kPlainWindows{

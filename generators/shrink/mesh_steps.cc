@@ -49,11 +49,30 @@ bool offer_axis_size(Shrinker& shrinker, const Case& base, const MeshAxis& axis,
   const Graph& graph = shrinker.graph();
   const Links links = graph.links(false);
   Resizing scaled(graph);
+  const auto scale_dim = [&](const Value& value, int64_t dim) {
+    scale_group(graph, links, links.group(value, dim), axis.size, std::max<int64_t>(size, 1),
+                scaled);
+  };
+  const auto scale = [&](const Value& value, const PartitionSpec& spec) {
+    if (const auto dim = dim_using(spec, axis.name)) scale_dim(value, *dim);
+  };
+  for (const Value& value : graph.values()) scale(value, value.type->spec);
+  for (const Site& site : graph.sites()) {
+    const auto* specs = site.params().find<std::vector<PartitionSpec>>("in_specs");
+    for (size_t i = 0; specs != nullptr && i < specs->size(); ++i) scale(site.in(i), (*specs)[i]);
+  }
+  // Where the axis is manual, a value is already one shard.
   for (const Value& value : graph.values()) {
-    if (const auto dim = dim_using(value.type->spec, axis.name)) {
-      scale_group(graph, links, links.group(value, *dim), axis.size, std::max<int64_t>(size, 1),
-                  scaled);
-    }
+    const Mesh& mesh = value.type->mesh;
+    if (!mesh.find_axis(axis.name) || mesh.axis(axis.name).type != AxisType::Manual) continue;
+    for (int dim = 0; dim < value.rank(); ++dim) scaled.at(value, dim) = value.size(dim);
+  }
+  // A collective cuts a dimension into a part for each position.
+  for (const Site& site : graph.sites()) {
+    const int64_t dim =
+        site.params().get_or("split_axis", site.params().get_or<int64_t>("scatter_dimension", -1));
+    if (dim < 0 || !contains(site.params().get<Axes>("axis_name"), axis.name)) continue;
+    scale_dim(site.in(), dim);
   }
   return offer_resized(shrinker, base, scaled) || shrinker.offer(base);
 }

@@ -28,9 +28,35 @@ void edit_program(Program& program, const Edits& edits) {
     for (auto [name, param] : before.entries()) {
       if (auto* mesh = std::get_if<Mesh>(&param)) edits.mesh(*mesh);
       if (auto* spec = std::get_if<PartitionSpec>(&param)) edits.spec(*spec);
+      if (auto* specs = std::get_if<std::vector<PartitionSpec>>(&param)) {
+        for (PartitionSpec& spec : *specs) edits.spec(spec);
+      }
+      if (name == "axis_name" || name == "axis_names") {
+        PartitionSpec as_spec{.dims = {std::get<Axes>(param)}};
+        edits.spec(as_spec);
+        param = as_spec.dims[0];
+      }
       op.params.set(name, std::move(param));
     }
+    edit_program(op.body, edits);
   }
+}
+
+void add_ops(Program& program, std::vector<Op*>& ops) {
+  for (Op& op : program) {
+    add_ops(op.body, ops);
+    ops.push_back(&op);
+  }
+}
+
+bool replace_in(Program& program, const Op& op, const Program& others) {
+  for (auto each = program.begin(); each != program.end(); ++each) {
+    if (replace_in(each->body, op, others)) return true;
+    if (&*each != &op) continue;
+    program.insert(program.erase(each), others.begin(), others.end());
+    return true;
+  }
+  return false;
 }
 
 void edit_specs(ByName<PartitionSpec>& specs, const Edits& edits) {
@@ -113,6 +139,32 @@ Program* program_part(Case& c) {
 std::vector<Input>* inputs_part(Case& c) {
   if (auto* call = std::get_if<ExportCallCase>(&c.body)) return &call->inputs;
   return c.kind() == CaseKind::Program ? &c.as<ProgramCase>().inputs : nullptr;
+}
+
+std::vector<Op*> all_ops(Case& c) {
+  std::vector<Op*> ops;
+  if (Program* program = program_part(c)) add_ops(*program, ops);
+  return ops;
+}
+
+std::vector<std::string> names_read(const Program& program) {
+  std::vector<std::string> names;
+  for_each_op(program, [&](const Op& op) {
+    names.insert(names.end(), op.in.begin(), op.in.end());
+    names.insert(names.end(), op.results.begin(), op.results.end());
+  });
+  return names;
+}
+
+void replace_op(Case& c, const Op& op, const Program& others) {
+  replace_in(*program_part(c), op, others);
+}
+
+void redirect(Case& c, const std::string& from, const std::string& to) {
+  for (Op* op : all_ops(c)) {
+    std::replace(op->in.begin(), op->in.end(), from, to);
+    std::replace(op->results.begin(), op->results.end(), from, to);
+  }
 }
 
 ByName<Mesh> scoped_meshes(const Case& c) {

@@ -3,7 +3,7 @@
 namespace shardcheck::gen {
 namespace {
 
-using Kept = std::vector<bool>;  // by op
+using Kept = std::vector<bool>;  // by site; those in a body go with their op
 
 // Gives a result that becomes an input the auto axes that it may have had.
 using Placer = std::function<void(const Value& result, ArrayType& placement)>;
@@ -54,6 +54,7 @@ Case keeping(const Shrinker& shrinker, const Kept& kept, const Placer& place) {
   std::optional<Mesh> mesh;
   for (size_t i = 0; i < kept.size(); ++i) {
     const Site& site = shrinker.graph().sites()[i];
+    if (site.depth > 0) continue;
     if (kept[i]) {
       program.push_back(*site.op);
       if (!mesh && !site.operands.empty() && !site.in().type->mesh.empty())
@@ -72,6 +73,15 @@ Case keeping(const Shrinker& shrinker, const Kept& kept, const Placer& place) {
   return c;
 }
 
+// The sites that are in no body.
+std::vector<size_t> outermost(const Graph& graph) {
+  std::vector<size_t> positions;
+  for (size_t i = 0; i < graph.sites().size(); ++i) {
+    if (graph.sites()[i].depth == 0) positions.push_back(i);
+  }
+  return positions;
+}
+
 Kept only(const Graph& graph, size_t position) {
   Kept kept(graph.sites().size());
   kept[position] = true;
@@ -88,9 +98,11 @@ Kept all_but(const Graph& graph, size_t position) {
 Kept slice_of(const Graph& graph, size_t position) {
   Kept kept = only(graph, position);
   for (size_t reader = position + 1; reader-- > 0;) {
+    const Site& site = graph.sites()[reader];
     for (size_t source = 0; source < reader && kept[reader]; ++source) {
+      if (source >= site.first_inner) kept[source] = true;
       for (const Value* result : graph.sites()[source].results) {
-        if (contains(graph.sites()[reader].operands, result)) kept[source] = true;
+        if (contains(site.operands, result) || contains(site.returned, result)) kept[source] = true;
       }
     }
   }
@@ -103,10 +115,8 @@ bool offer_bypassed(Shrinker& shrinker, size_t position) {
   for (const Value* operand : site.operands) {
     if (operand->shape() != site.out().shape()) continue;
     Case c = shrinker.current();
-    Program& program = *program_part(c);
-    program.erase(program.begin() + position);
-    for (Op& op : program)
-      std::replace(op.in.begin(), op.in.end(), site.op->out[0], std::string(operand->name));
+    replace_op(c, *all_ops(c)[position], {});
+    redirect(c, site.op->out[0], std::string(operand->name));
     if (shrinker.offer(std::move(c))) return true;
   }
   return false;
@@ -116,12 +126,18 @@ bool offer_bypassed(Shrinker& shrinker, size_t position) {
 bool offer_one_op_with_spread_axes(Shrinker& shrinker) {
   const Graph& graph = shrinker.graph();
   const Placer place = likeliest_placer(graph);
-  for (size_t i = 0; i < graph.sites().size(); ++i) {
+  for (const size_t i : outermost(graph)) {
     Case c = keeping(shrinker, only(graph, i), place);
     for (Input& input : *inputs_part(c)) place(graph.value(input.name), input.type);
     if (shrinker.offer(std::move(c))) return true;
   }
   return false;
+}
+
+std::vector<std::string> plainest_names(std::span<const Value* const> values) {
+  std::vector<std::string> names;
+  for (const Value* value : values) names.push_back(Graph::plainest_name(*value));
+  return names;
 }
 
 bool offer_fewer_results(Shrinker& shrinker) {
@@ -139,15 +155,15 @@ bool offer_fewer_results(Shrinker& shrinker) {
 
 bool offer_fewer_ops(Shrinker& shrinker) {
   const Graph& graph = shrinker.graph();
-  const size_t count = graph.sites().size();
-  if (count < 2) return offer_fewer_results(shrinker);
+  const std::vector<size_t> positions = outermost(graph);
+  if (positions.size() < 2) return offer_fewer_results(shrinker);
   const Placer place = likeliest_placer(graph);
   for (const auto choose : {only, slice_of, all_but}) {
-    for (size_t i = 0; i < count; ++i) {
+    for (const size_t i : positions) {
       if (shrinker.offer(keeping(shrinker, choose(graph, i), place))) return true;
     }
   }
-  for (size_t i = 0; i < count; ++i) {
+  for (const size_t i : positions) {
     if (offer_bypassed(shrinker, i)) return true;
   }
   return offer_fewer_results(shrinker);
@@ -156,9 +172,11 @@ bool offer_fewer_ops(Shrinker& shrinker) {
 // Tries each auto axis on each dimension of a result that becomes an input.
 bool offer_other_cuts(Shrinker& shrinker) {
   const Graph& graph = shrinker.graph();
-  if (graph.sites().size() < 2 || shrinker.current().kind() != CaseKind::Program) return false;
+  std::vector<size_t> positions = outermost(graph);
+  if (positions.size() < 2 || shrinker.current().kind() != CaseKind::Program) return false;
   if (offer_one_op_with_spread_axes(shrinker)) return true;
-  for (size_t i = 0; i + 1 < graph.sites().size(); ++i) {
+  positions.pop_back();
+  for (const size_t i : positions) {
     const Value& cut = graph.sites()[i].out();
     const auto offer_cut = [&](const Placer& place) {
       return shrinker.offer(keeping(shrinker, all_but(graph, i), place));
@@ -180,7 +198,7 @@ bool offer_plain_names(Shrinker& shrinker) {
   const Graph& graph = shrinker.graph();
   if (graph.sites().empty()) return false;
   const auto renamed = [&](const std::string& name) {
-    return graph.plainest_name(graph.value(name));
+    return Graph::plainest_name(graph.value(name));
   };
   const auto rename_all = [&](std::vector<std::string>& names) {
     std::transform(names.begin(), names.end(), names.begin(), renamed);
@@ -190,9 +208,12 @@ bool offer_plain_names(Shrinker& shrinker) {
   };
   Case c = shrinker.current();
   for (Input& input : *inputs_part(c)) input.name = renamed(input.name);
-  for (Op& op : *program_part(c)) {
-    rename_all(op.in);
-    rename_all(op.out);
+  const std::vector<Op*> ops = all_ops(c);
+  for (size_t i = 0; i < ops.size(); ++i) {
+    const Site& site = graph.sites()[i];
+    ops[i]->in = plainest_names(site.operands);
+    ops[i]->out = plainest_names(site.results);
+    ops[i]->results = plainest_names(site.returned);
   }
   rename_keys(c.values);
   if (auto* call = std::get_if<ExportCallCase>(&c.body)) {

@@ -14,9 +14,8 @@ class Resizer {
 
   // Leaves the values as they are. Throws InputError if an op cannot be made to fit.
   void apply(Case& c) {
-    if (Program* program = program_part(c)) {
-      for (size_t i = 0; i < program->size(); ++i) refit((*program)[i], graph_.sites()[i]);
-    }
+    const std::vector<Op*> ops = all_ops(c);
+    for (size_t i = 0; i < ops.size(); ++i) refit(*ops[i], graph_.sites()[i]);
     for (const ArrayPart& part : array_parts(c)) {
       const Value& input = graph_.value(part.name);
       *part.shape = new_shape(input);
@@ -68,6 +67,7 @@ class Resizer {
   void drop_dims(Op& op, const Site& site) {
     DroppedDims dropped{.result = dropped_dim(site.out())};
     for (const Value* operand : site.operands) dropped.operands.push_back(dropped_dim(*operand));
+    for (const Value* result : site.results) dropped.results.push_back(dropped_dim(*result));
     for (const char* name : {"out_sharding", "sharding"}) {
       if (op.params.find(name) == nullptr) continue;
       PartitionSpec spec = op.params.get<PartitionSpec>(name);
@@ -77,12 +77,24 @@ class Resizer {
     if (site.generator->drop_dim != nullptr) site.generator->drop_dim(op, dropped);
   }
 
+  // A simpler op may have fewer operands and results than its site.
+  static const Value& value_at(const Site& site, const std::string& name) {
+    for (const auto values : {site.operands, site.results}) {
+      for (const Value* value : values) {
+        if (value->name == name) return *value;
+      }
+    }
+    bad_input("'{}' is new to its op", name);
+  }
+
   void refit(Op& op, const Site& site) {
     drop_dims(op, site);
+    // The links carry sizes into a body and out of it.
+    if (!op.results.empty()) return;
     std::vector<Shaped> before;
     std::vector<Shaped> operands;
     for (const std::string& name : op.in) {
-      const Value& operand = graph_.value(name);
+      const Value& operand = value_at(site, name);
       erase_at(before.emplace_back(Shaped{operand.type->dtype, operand.shape()}).shape,
                dropped_dim(operand));
       operands.push_back({operand.type->dtype, new_shape(operand)});
@@ -90,12 +102,13 @@ class Resizer {
     if (site.generator->refit != nullptr)
       site.generator->refit(op, {before, operands, new_shape(site.out())});
     if (site.generator->require != nullptr) site.generator->require(op, operands);
-    for (const std::string& name : op.in) settled_[graph_.position(graph_.value(name))] = true;
-    for (size_t i = 0; i < operands.size(); ++i) settle(graph_.value(op.in[i]), operands[i].shape);
+    for (const std::string& name : op.in) settled_[graph_.position(value_at(site, name))] = true;
+    for (size_t i = 0; i < operands.size(); ++i)
+      settle(value_at(site, op.in[i]), operands[i].shape);
     const std::vector<Shaped> results =
         result_shapes(op, operands, {Shapes{}, site.out().type->mesh});
     for (size_t i = 0; i < results.size(); ++i)
-      settle(graph_.value(op.out.at(i)), results[i].shape);
+      settle(value_at(site, op.out.at(i)), results[i].shape);
   }
 
   // Gives a value the shape that its op decided. Those not yet read that had its sizes follow.
@@ -143,17 +156,19 @@ Attempt attempt(Shrinker& shrinker, Case candidate, const Resizing& resizing) {
 // A result that no longer splits evenly often does again once a parameter moves a little.
 bool offer_nudged(Shrinker& shrinker, const Case& base, const Resizing& resizing, size_t position) {
   const size_t enough = shrinker.offered_count() + 2;
-  const Op& op = case_program(base)[position];
+  Case nudged = base;
+  Op& nudged_op = *all_ops(nudged)[position];
+  const Op op = nudged_op;
   for (const int64_t nudge : {-1, 1, -2, 2, -3, 3}) {
     for (const std::string_view name : shrinker.graph().sites()[position].generator->tunable) {
       if (op.params.find(name) == nullptr) continue;
       Param param = *op.params.find(name);
       for (int64_t* number : numbers_in(param)) {
-        Case nudged = base;
         *number += nudge;
-        (*program_part(nudged))[position].params.set(name, param);
+        nudged_op = op;
+        nudged_op.params.set(name, param);
         *number -= nudge;
-        if (attempt(shrinker, std::move(nudged), resizing) == Attempt::Taken) return true;
+        if (attempt(shrinker, nudged, resizing) == Attempt::Taken) return true;
         if (shrinker.offered_count() >= enough) return false;
       }
     }
@@ -172,7 +187,7 @@ bool offer_resized(Shrinker& shrinker, const Case& base, const Resizing& resizin
   constexpr size_t kMostOpsToNudge = 2;
   const Attempt first = attempt(shrinker, base, resizing);
   if (first != Attempt::OtherVerdict) return first == Attempt::Taken;
-  const size_t op_count = case_program(base).size();
+  const size_t op_count = shrinker.graph().sites().size();
   for (size_t i = 0; i < op_count && op_count <= kMostOpsToNudge; ++i) {
     if (offer_nudged(shrinker, base, resizing, i)) return true;
   }

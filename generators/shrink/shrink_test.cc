@@ -120,6 +120,37 @@ TEST(Shrink, LeavesAConvolutionTwoGroupsAndTheUsualLayouts) {
                 dimension_numbers: [NWC, WIO, NWC], feature_group_count: 2}]})")));
 }
 
+size_t op_count(const Case& c) {
+  size_t count = 0;
+  for_each_op(case_program(c), [&](const Op&) { ++count; });
+  return count;
+}
+
+class FaultWithBodies : public testing::TestWithParam<std::vector<std::string>> {};
+
+TEST_P(FaultWithBodies, MostlyShrinksToTheOpsThatItNeeds) {
+  const Fails fails = has_features(GetParam());
+  size_t needed = GetParam().size();
+  if (GetParam()[0] == "op:all_to_all") ++needed;  // its shard_map
+  int tiny = 0;
+  std::string others;
+  for (const Case& found :
+       first_failures({.ops = {"grad", "vmap", "scan", "shard_map"}}, fails, 6)) {
+    const Case c = shrunk(found, fails);
+    const bool is_tiny =
+        op_count(c) == needed && c.as<ProgramCase>().mesh.size() <= 2 && input_elements(c) <= 16;
+    tiny += is_tiny ? 1 : 0;
+    if (!is_tiny) others += case_to_yaml(c) + "\n";
+  }
+  EXPECT_GE(tiny, 5) << others;
+}
+
+using Names = std::vector<std::string>;
+INSTANTIATE_TEST_SUITE_P(Shrink, FaultWithBodies,
+                         testing::Values(Names{"op:grad", "op:gather"}, Names{"scan:carry"},
+                                         Names{"op:all_to_all"}, Names{"op:vmap", "op:shard_map"},
+                                         Names{"op:pad"}));
+
 TEST(Shrink, KeepsTheOneValueThatMatters) {
   const Case c = parsed(R"(
     {kind: program, mesh: x=2, inputs: {a: "f32[4@x]"}, values: {a: [0.5, -7, .nan, 9]}, program: [{op: neg, in: [a], out: t0}]})");
@@ -162,9 +193,12 @@ TEST(Shrink, LeavesOneUnevenDimensionOfAnExport) {
 // Takes offers at random, so that the walks cover all steps.
 TEST(Shrink, EveryOfferIsACompleteCaseWithTheSameVerdictAndEveryWalkEnds) {
   uint64_t offers = 0;
-  for (const CaseKind kind : all_case_kinds()) {
-    std::vector<Case> cases = generate_block({.kinds = {kind}}, 3, 0);
-    cases.resize(kind == CaseKind::Program ? kBlockSize : 16);
+  std::vector<GeneratorOptions> sources{{.ops = {"grad", "vmap", "scan", "shard_map"}},
+                                        {.ops = {"fft"}}};
+  for (const CaseKind kind : all_case_kinds()) sources.push_back({.kinds = {kind}});
+  for (const GeneratorOptions& options : sources) {
+    std::vector<Case> cases = generate_block(options, 3, 0);
+    cases.resize(options.kinds == std::vector{CaseKind::Program} ? kBlockSize : 16);
     for (const Case& start : cases) {
       const bool refused = type_case(start).refusal.has_value();
       shrunk(start, [&](const Case& c) {

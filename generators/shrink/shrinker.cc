@@ -28,9 +28,7 @@ Case without_expectation(Case c) {
 
 // Leaves the others in the order in which they are read.
 void remove_unused_inputs(Case& c) {
-  std::vector<std::string> reads;
-  for_each_op(case_program(c),
-              [&](const Op& op) { reads.insert(reads.end(), op.in.begin(), op.in.end()); });
+  const std::vector<std::string> reads = names_read(case_program(c));
   const auto first_read = [&](const Input& input) {
     return std::find(reads.begin(), reads.end(), input.name);
   };
@@ -133,11 +131,11 @@ bool Shrinker::keeps_to_traits(const Analysis& candidate) const {
 bool offer_smaller(const Case& c, const std::function<bool(const Case&)>& take) {
   gen::Shrinker shrinker(c, take);
   for (const auto step :
-       {gen::offer_fewer_ops, gen::offer_fewer_parts, gen::offer_smaller_meshes,
-        gen::offer_fewer_dims, gen::offer_simpler_dtypes, gen::offer_less_sharding,
-        gen::offer_shorter_dims, gen::offer_simpler_params, gen::offer_simpler_positions,
-        gen::offer_usual_layouts, gen::offer_other_cuts, gen::offer_simpler_data,
-        gen::offer_plain_names, gen::offer_plain_axis_names}) {
+       {gen::offer_fewer_ops, gen::offer_smaller_bodies, gen::offer_fewer_parts,
+        gen::offer_smaller_meshes, gen::offer_fewer_dims, gen::offer_simpler_dtypes,
+        gen::offer_less_sharding, gen::offer_shorter_dims, gen::offer_simpler_params,
+        gen::offer_simpler_positions, gen::offer_usual_layouts, gen::offer_other_cuts,
+        gen::offer_simpler_data, gen::offer_plain_names, gen::offer_plain_axis_names}) {
     if (step(shrinker)) return true;
   }
   return false;

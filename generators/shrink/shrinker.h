@@ -71,6 +71,7 @@ void scale_group(const Graph& graph, const Links& links, int group, int64_t from
 
 // The steps. Each returns whether one of its offers was taken.
 bool offer_fewer_ops(Shrinker& shrinker);
+bool offer_smaller_bodies(Shrinker& shrinker);
 bool offer_other_cuts(Shrinker& shrinker);
 bool offer_fewer_parts(Shrinker& shrinker);
 bool offer_smaller_meshes(Shrinker& shrinker);

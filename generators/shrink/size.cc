@@ -71,7 +71,7 @@ bool is_unusual_layout(const std::string& layout) {
 
 void add_op(const Op& op, Size& size) {
   // An op outweighs the operands that any one op can lose.
-  size.nodes += 1024 + op.in.size() + op.out.size();
+  size.nodes += 1024 + op.in.size() + op.out.size() + op.results.size();
   for (auto [name, param] : op.params.entries()) {
     ++size.params;
     for (const int64_t* number : numbers_in(param)) size.params += 1 + weight_of(*number);
@@ -126,10 +126,10 @@ Size size_of(const Case& c, const Graph& graph) {
     add_mesh(mesh, size);
     add_shardings(c, scope, size);
   }
-  for (const Op& op : case_program(c)) add_op(op, size);
+  for (const Site& site : graph.sites()) add_op(*site.op, size);
   for (const Value& value : graph.values()) {
     if (value.is_input) add_input(graph, value, size);
-    if (!graph.sites().empty()) size.names += value.name == graph.plainest_name(value) ? 0 : 1;
+    if (!graph.sites().empty()) size.names += value.name == Graph::plainest_name(value) ? 0 : 1;
   }
   return size;
 }
@@ -137,7 +137,7 @@ Size size_of(const Case& c, const Graph& graph) {
 bool holds_positions(const Graph& graph, const Value& input) {
   for (const Site& site : graph.sites()) {
     for (size_t i = 0; i < site.operands.size(); ++i) {
-      if (site.operands[i] == &input && site.is_index(i)) return true;
+      if (&site.in(i).whole() == &input && site.is_index(i)) return true;
     }
   }
   return false;

@@ -17,9 +17,9 @@ Dims nearer_zero(int64_t number) {
 }
 
 bool offer_op(Shrinker& shrinker, size_t position, Op op) {
-  if (op == case_program(shrinker.current())[position]) return false;
+  if (op == *shrinker.graph().sites()[position].op) return false;
   Case c = shrinker.current();
-  (*program_part(c))[position] = std::move(op);
+  *all_ops(c)[position] = std::move(op);
   return offer_resized(shrinker, c, Resizing(shrinker.graph()));
 }
 
@@ -83,8 +83,8 @@ Case with_dtype(const Shrinker& shrinker, DType from, DType to, bool positions) 
     *part.dtype = to;
     if (input.data != nullptr) c.values[part.name] = converted(*input.data, to, positions);
   }
-  for (size_t i = 0; i < case_program(c).size(); ++i) {
-    Params& params = (*program_part(c))[i].params;
+  for (Op* op : all_ops(c)) {
+    Params& params = op->params;
     for (const char* name : {"dtype", "new_dtype", "index_dtype"}) {
       const bool is_index = std::string_view(name) == "index_dtype";
       if (is_index == positions && params.get_or(name, to) == from) params.set(name, to);

@@ -46,9 +46,13 @@ def _why_not_asked(error: Exception) -> str | None:
     return None
 
 
-def _stricter_rules(error: Exception) -> dict[str, str]:
+def _is_in_backward_pass(error: Exception) -> bool:
     frames = traceback.walk_tb(error.__traceback__)
-    if any(frame.f_code.co_name.startswith("backward_pass") for frame, _ in frames):
+    return any(frame.f_code.co_name.startswith("backward_pass") for frame, _ in frames)
+
+
+def _stricter_rules(error: Exception) -> dict[str, str]:
+    if _is_in_backward_pass(error):
         return release.STRICTER_RULES | release.STRICTER_BACKWARD_RULES
     return release.STRICTER_RULES
 
@@ -61,5 +65,7 @@ def answer_for(error: Exception, may_refuse: bool = True) -> Answer:
         for words, rule in _stricter_rules(error).items():
             if words in describe(error):
                 return {"outcome": "skipped", "message": f"this release {rule}"}
-        return {"outcome": "refused", "message": describe(error)}
+        # A release that has accepted the forward pass cannot plead typing rules of its own.
+        if not _is_in_backward_pass(error):
+            return {"outcome": "refused", "message": describe(error)}
     return internal_error(error)
