@@ -12,13 +12,6 @@ namespace {
 
 using Values = std::vector<Mapped>;
 
-// Calls `visit` on each name that the op or its body reads.
-void for_each_read(const Op& op, const std::function<void(const std::string&)>& visit) {
-  std::for_each(op.in.begin(), op.in.end(), visit);
-  std::for_each(op.results.begin(), op.results.end(), visit);
-  for (const Op& inner : op.body) for_each_read(inner, visit);
-}
-
 // The values in one body.
 struct Scope {
   const Mesh& mesh;
@@ -78,10 +71,10 @@ class Lowering {
   // The levels along which each index has a gradient of its own, even of a shared value.
   Dims separate_levels(const Op& op, const Scope& scope) const {
     Dims read;
-    for_each_read(op, [&](const std::string& name) {
+    for (const std::string_view name : names_read(op)) {
       const auto found = scope.values.find(name);
       if (found != scope.values.end()) read = level_union(read, found->second.levels);
-    });
+    }
     Dims separate;
     for (size_t index = 0; index < levels_.stack.size(); ++index) {
       const Level& level = levels_.stack[index];

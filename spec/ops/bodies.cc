@@ -210,6 +210,17 @@ BodyScope body_shapes(const Op& op, const ShapeScope& outer) {
   return scope;
 }
 
+std::vector<std::string_view> names_read(const Op& op) {
+  std::vector<std::string_view> read;
+  const auto add_reads = [&](const Op& reader) {
+    read.insert(read.end(), reader.in.begin(), reader.in.end());
+    read.insert(read.end(), reader.results.begin(), reader.results.end());
+  };
+  add_reads(op);
+  for_each_op(op.body, add_reads);
+  return read;
+}
+
 Axes mapped_axes(const Op& op, const Mesh& mesh) {
   const Axes* named = op.params.find<Axes>("axis_names");
   if (named != nullptr) group_size(mesh, *named);

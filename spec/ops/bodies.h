@@ -23,6 +23,9 @@ BodyScope body_shapes(const Op& op, const ShapeScope& outer);
 // The axes that a shard_map on `mesh` turns manual, in mesh order.
 Axes mapped_axes(const Op& op, const Mesh& mesh);
 
+// The names that the op or its body reads, at any depth, with repeats.
+std::vector<std::string_view> names_read(const Op& op);
+
 bool is_collective(const Op& op);
 
 // The product of the sizes of the axes. Throws InputError if one is unknown or named twice.

@@ -16,7 +16,7 @@ Shapes shapes_of(const std::vector<std::string>& types, const std::string& op) {
     inputs += fmt::format("{:c}: '{}', ", 'a' + i, types[i]);
     names += fmt::format("{:c}, ", 'a' + i);
   }
-  const bool names_results = op.find("out: ") != std::string::npos;
+  const bool names_results = op.find("out: [") != std::string::npos;
   const std::string text =
       fmt::format("{{kind: program, mesh: x=2, inputs: {{{}}}, program: [{{in: [{}], {}op: {}}}]}}",
                   inputs, names, names_results ? "" : "out: r, ", op);
@@ -152,6 +152,51 @@ TEST(Schemas, RefuseWrongIndexDimensions) {
       {{"f32[4]", "i32[3,1]", "f32[2,2]"}, scatter, "one window for each"},
       {{"f32[4]", "i32[3,1]", "f32[3,5]"}, scatter, "does not fit"},
       {{"f32[4]", "i32[3,1]", "f32[3]"}, scatter, "rank 2"},
+  });
+}
+
+TEST(Schemas, GiveShapesThroughBodies) {
+  const std::string map = "shard_map, in_specs: [P('x')], out_specs: [P()], results: [n], body: ";
+  const auto collective = [&](std::string_view op) {
+    return fmt::format("{}[{{in: [a], out: n, axis_name: x, op: {}}}]", map, op);
+  };
+  const std::vector<Example> examples = {
+      {{"f32[3,5]"},
+       "vmap, body: [{op: reduce_sum, in: [a], out: n, axes: [0]}], results: [n]",
+       "f32[3]"},
+      {{"i8[2]", "f32[0,5]"},
+       "scan, num_carry: 1, body: [], results: [a, a], out: [c, r]",
+       "i8[0,2]"},
+      {{"f32[4,6]"}, collective("all_gather, axis: 2"), "f32[2,6,2]"},
+      {{"f32[4,6]"}, collective("psum_scatter, scatter_dimension: 1, tiled: true"), "f32[2,3]"},
+      {{"f32[4,6]"}, collective("all_to_all, split_axis: 0, concat_axis: 1"), "f32[6,2]"},
+      {{"c64[2,3]"}, "fft, fft_type: IRFFT, fft_lengths: [2, 5]", "f32[2,5]"},
+  };
+  for (const Example& example : examples) {
+    EXPECT_EQ(schema::shaped_text(shapes_of(example.types, example.op).at("r")), example.outcome);
+  }
+}
+
+TEST(Schemas, RefuseWrongBodies) {
+  const std::string same = ", body: [], results: [a]";
+  expect_refused({
+      {{"i32[2]"}, "grad" + same, "real float"},
+      {{"f32[2]"}, "grad, body: [], results: [a, a]", "needs 1"},
+      {{"f32[2]"}, "vmap, body: [], results: []", "must return"},
+      {{"f32[2]"}, "vmap, body: [], results: [n]", "unknown value"},
+      {{"f32[2]"}, "vmap, body: [{op: neg, in: [a], out: a}], results: [a]", "defined twice"},
+      {{"f32[]"}, "vmap" + same, "no dimension"},
+      {{"f32[2]", "f32[3]"}, "vmap" + same, "agree in dimension 0"},
+      {{"f32[2]"}, "scan, num_carry: 1" + same, "left to scan"},
+      {{"f32[2]", "f32[3]"}, "scan, num_carry: 1, body: [], results: [b]", "its next value"},
+      {{"f32[3]"}, "shard_map, in_specs: [P('x')], out_specs: [P()]" + same, "evenly"},
+      {{"f32[2]"}, "shard_map, in_specs: [], out_specs: [P()]" + same, "in_specs has 0"},
+      {{"f32[2]"}, "psum, axis_name: y", "no axis 'y'"},
+      {{"f32[3]"}, "psum_scatter, axis_name: x, scatter_dimension: 0", "exactly"},
+      {{"f32[2]"}, "ppermute, axis_name: x, perm: [[0, 2]]", "members are"},
+      {{"f32[2]"}, "ppermute, axis_name: x, perm: [[0, 1], [1, 1]]", "repeats"},
+      {{"f32[4]"}, "fft, fft_type: FFT, fft_lengths: [4]", "c64 or c128"},
+      {{"c64[4]"}, "fft, fft_type: IRFFT, fft_lengths: [4]", "the shape [3]"},
   });
 }
 

@@ -105,7 +105,8 @@ bool check_spec(OpSite& site, const PartitionSpec& spec) {
   const auto is_mapped = [&](const std::string& axis) { return contains(mapped, axis); };
   return check_axis_names(site.check, site.mesh, spec) &&
          site.check.require(kNamesMappedAxes, !has_sum_axes(spec) && all_axes(spec, is_mapped),
-                            "{} may only shard dimensions over the mapped axes; name only {}", spec, mapped);
+                            "{} may only shard dimensions over the mapped axes; name only {}", spec,
+                            mapped);
 }
 
 bool take_shard(OpSite& site, size_t i, PartitionSpec spec) {
@@ -138,20 +139,13 @@ void enter_shard_map(OpSite& site) {
   for (size_t i = 0; i < specs.size(); ++i) {
     if (!take_shard(site, i, specs[i])) return;
   }
-  const auto check_reads = [&](const std::vector<std::string>& names) {
-    for (const std::string& name : names) {
-      const auto outer = site.body->types.find(name);
-      if (outer == site.body->types.end() || contains(site.op.in, name)) continue;
-      site.check.require(kClosesOverAuto, !has_explicit_axis(outer->second.mesh),
-                         "the body reads '{}', whose mesh has an explicit axis; pass it in `in`",
-                         name);
-    }
-  };
-  check_reads(site.op.results);
-  for_each_op(site.op.body, [&](const Op& op) {
-    check_reads(op.in);
-    check_reads(op.results);
-  });
+  for (const std::string_view name : names_read(site.op)) {
+    const auto outer = site.body->types.find(name);
+    if (outer == site.body->types.end() || contains(site.op.in, name)) continue;
+    site.check.require(kClosesOverAuto, !has_explicit_axis(outer->second.mesh),
+                       "the body reads '{}', whose mesh has an explicit axis; pass it in `in`",
+                       name);
+  }
 }
 
 void type_shard_map(OpSite& site) {
