@@ -66,6 +66,19 @@ std::vector<std::string> missing(const Names& wanted,
   return absent;
 }
 
+TEST(Generate, UnevenShardsComeOnRequest) {
+  const auto count_uneven = [](bool uneven_shards) {
+    const std::vector<Case> cases = generate(
+        {.kinds = {CaseKind::Program}, .explicit_axes = false, .uneven_shards = uneven_shards}, 10);
+    return std::count_if(cases.begin(), cases.end(), [](const Case& c) {
+      const std::vector<std::string> features = case_features(c, type_case(c));
+      return std::count(features.begin(), features.end(), "sharding_constraint:uneven") > 0;
+    });
+  };
+  EXPECT_LT(count_uneven(false), 100);
+  EXPECT_GT(count_uneven(true), 320);
+}
+
 TEST(Generate, ABlockDependsOnlyOnItsSeedAndNumber) {
   const std::vector<Case> again = generate_block({}, 1, 3);
   ASSERT_EQ(again.size(), kBlockSize);

@@ -25,9 +25,11 @@ using Tamper = std::function<void(const Case&, const AskOptions&, Answer&)>;
 
 class Tampered final : public Target {
  public:
-  explicit Tampered(Tamper tamper) : tamper_(std::move(tamper)) {}
+  Tampered(Tamper tamper, bool simulates_batches) : tamper_(std::move(tamper)) {
+    info_.simulates_batches = simulates_batches;
+  }
 
-  const TargetInfo& info() override { return engine_->info(); }
+  const TargetInfo& info() override { return info_; }
   std::vector<Answer> answer(std::span<const Case> cases, const AskOptions& options) override {
     std::vector<Answer> answers = engine_->answer(cases, options);
     for (size_t i = 0; i < cases.size(); ++i) {
@@ -39,6 +41,7 @@ class Tampered final : public Target {
 
  private:
   std::unique_ptr<Target> engine_ = make_target({});
+  TargetInfo info_ = engine_->info();
   Tamper tamper_;
 };
 
@@ -99,13 +102,15 @@ class Campaigns : public testing::Test {
 
   RunRecord fuzz_with(const Tamper& target, const Tamper& baseline = {}) {
     options_.campaign.baseline.target = baseline ? "baseline" : "";
-    options_.campaign.make = [=](const TargetOptions& side) {
-      return std::make_unique<Tampered>(side.target == "baseline" ? baseline : target);
+    options_.campaign.make = [=, this](const TargetOptions& side) {
+      return std::make_unique<Tampered>(side.target == "baseline" ? baseline : target,
+                                        simulates_batches_);
     };
     return fuzz(options_);
   }
 
   const std::string dir_ = fmt::format("{}shardcheck-{}", testing::TempDir(), getpid());
+  bool simulates_batches_ = false;
   FuzzOptions options_{.campaign = {.jobs = 1},
                        .generator = {.ops = {"pad", "neg", "rev"}, .data = DataMode::Exact},
                        .seed = 1,
@@ -191,6 +196,15 @@ TEST_F(Campaigns, FindingsAreLabelledByHowTheyShow) {
   int calls = 0;
   EXPECT_THAT(labels([&](const Case&, const AskOptions&) { return calls++ == 0; }),
               ElementsAre("intermittent"));
+}
+
+TEST_F(Campaigns, WhatFailsOnlyInASimulatorIsNoFinding) {
+  simulates_batches_ = true;
+  const RunRecord run =
+      fuzz_with(crash_if([](const Case&, const AskOptions& ask) { return ask.may_batch; }));
+  EXPECT_THAT(run.findings, IsEmpty());
+  EXPECT_GT(run.counts.expected, 0);
+  EXPECT_EQ(fuzz_with(crash_in_sharded("rev")).findings.size(), 1);
 }
 
 TEST_F(Campaigns, SomeCasesRunAloneSinceABatchCanHideAFault) {

@@ -212,6 +212,60 @@ TEST(Judge, ChecksWhichLeavesShareACall) {
   EXPECT_EQ(bench.outcome(), "wrong-layout: the reshard calls are [0, 1], not [0] [1]");
 }
 
+// Sends a[4@x] to b[4@y] on x=2, y=2 by a gather and a slice.
+Bench partitioned() {
+  Bench bench(R"yaml({kind: program, mesh: "x=2, y=2", inputs: {a: "f32[4@x]"},
+                      program: [{op: reshard, in: [a], out: b, out_sharding: "P('y')"}]})yaml");
+  const Sharding whole = parse_sharding("[{}]");
+  const Sharding x = parse_sharding(R"([{"x"}])");
+  const Sharding y = parse_sharding(R"([{"y"}])");
+  const CollectiveProgram collectives{
+      .inputs = {x},
+      .ops = {{.name = "all_gather", .gathered = x, .sliced = whole, .result = whole},
+              {.name = "all_slice", .operand = 1, .gathered = whole, .sliced = y, .result = y}},
+      .results = {2}};
+  bench.answer = {.partitioning = Partitioning{
+                      {{"result 0", {4}, y, true}}, {{"result 0", y, {y}}}, collectives}};
+  return bench;
+}
+
+TEST(Judge, ChecksThePartitionersShardings) {
+  const auto outcome_with = [](const Dims& shape, const char* sharding, const char* given) {
+    Bench bench = partitioned();
+    const Sharding got = parse_sharding(sharding);
+    bench.answer.partitioning->values[0] = {"result 0", shape, got, true};
+    bench.answer.partitioning->annotations[0] = {"result 0", parse_sharding(given), {got}};
+    return bench.outcome();
+  };
+  EXPECT_EQ(outcome_with({4}, R"([{"y", "x"}])", R"([{"y", ?}])"), "passed");
+  EXPECT_THAT(outcome_with({4}, R"([{"y", "x"}])", R"([{"y"}])"), HasSubstr("was given"));
+  EXPECT_THAT(outcome_with({4}, R"([{"x", "y"}])", R"([{"y", ?}])"), HasSubstr("was given"));
+  EXPECT_THAT(outcome_with({4}, R"([{"y", "y"}])", "[{?}]"), HasSubstr("breaks even_export.C5"));
+  EXPECT_THAT(outcome_with({3}, R"([{"y"}])", "[{?}]"), HasSubstr("does not divide"));
+}
+
+TEST(Judge, RunsThePartitionersCollectives) {
+  const Judgement right = partitioned().judged();
+  EXPECT_EQ(right.verdict, Verdict::Passed);
+  EXPECT_TRUE(right.executed);
+  EXPECT_EQ(right.received_bytes, 32);
+  EXPECT_EQ(right.least_bytes, 16);
+
+  const auto outcome_after = [](const std::function<void(std::vector<CollectiveOp>&)>& spoil) {
+    Bench bench = partitioned();
+    spoil(bench.answer.partitioning->collectives->ops);
+    return bench.outcome();
+  };
+  EXPECT_THAT(outcome_after([](auto& ops) { ops[0].gathered = ops[1].sliced; }),
+              HasSubstr("wrong-value"));
+  EXPECT_THAT(outcome_after([](auto& ops) { ops[1].sliced = ops[0].gathered; }),
+              HasSubstr("wrong-value"));
+  EXPECT_THAT(outcome_after([](auto& ops) { ops[1].summed = {{"x"}}; }), HasSubstr("twice"));
+  EXPECT_THAT(outcome_after([](auto& ops) { ops[0].gathered = ops[0].sliced; }),
+              HasSubstr("all_gather cannot turn"));
+  EXPECT_THAT(outcome_after([](auto& ops) { ops[0].operand = 1; }), HasSubstr("undefined value"));
+}
+
 TEST(MessageKey, KeepsOnlyWhatSurvivesShrinking) {
   EXPECT_EQ(judging::message_key(
                 "F0102 13:00:01.5 77 shape.cc:166] Check failed: size >= 0 (-1 vs. 0)\nstack"),

@@ -19,16 +19,16 @@ def shardcheck(*arguments):
     return subprocess.run([SHARDCHECK, *arguments], capture_output=True, text=True)
 
 
-def run_cases(folder, cases, *flags):
+def run_cases(folder, cases, *flags, target=JAX):
     file = folder / "cases.jsonl"
     file.write_text("\n".join(map(json.dumps, cases)))
-    shardcheck("run", file, JAX, "--jobs=1", f"--out={folder}/out", *flags)
+    shardcheck("run", file, target, "--jobs=1", f"--out={folder}/out", *flags)
     return json.loads((folder / "out/results.json").read_text())
 
 
-def run_scripts(folder):
+def run_scripts(folder, python=sys.executable):
     scripts = sorted((folder / "out").rglob("*.py"))
-    return [subprocess.run([sys.executable, s], capture_output=True, text=True) for s in scripts]
+    return [subprocess.run([python, s], capture_output=True, text=True) for s in scripts]
 
 
 def negation(**fields):

@@ -9,7 +9,7 @@ import warnings
 import torch
 
 from dtensor_adapter import gloo, layouts, program, script, simulator
-from dtensor_adapter.ops import SPELLINGS
+from dtensor_adapter.function import OPS
 from plumbing.messages import Answer, Ask, Case, Expect, Json, Spec, Start
 from plumbing.server import Replies, Skip
 
@@ -69,7 +69,7 @@ class DTensorAdapter:
             "path": os.path.dirname(torch.__file__),
             "requests": ["restart", "reproducer"],
             "kinds": ["layout", "program"],
-            "ops": list(SPELLINGS),
+            "ops": OPS,
             "max_devices": _FUZZED_DEVICES,
             "follows_typing_rules": False,
             "uneven_shards": True,

@@ -25,11 +25,13 @@ def distribute_summand(summand: Any, mesh: Any, placements: list[Any]) -> Any:
     )
 
 
-def gradients(function: Any, *operands: Any) -> Any:
-    leaves = [x if x.requires_grad else x.detach().requires_grad_() for x in operands]
-    leaves = [x.view_as(x) for x in leaves]
+def gradients(function: Any, operands: list[Any], nested: bool = False) -> Any:
+    """Of the sum of the function's result. Nested ones are themselves differentiated."""
+    leaves = [
+        x.clone() if nested and x.requires_grad else x.detach().requires_grad_() for x in operands
+    ]
     total = function(*leaves).sum()
-    return torch.autograd.grad(total, leaves, create_graph=True, materialize_grads=True)
+    return torch.autograd.grad(total, leaves, create_graph=nested, materialize_grads=True)
 
 
 def settled(result: Any) -> Any:

@@ -45,7 +45,7 @@ def _ops_named(name: str, functions: list[Function]) -> list[Op]:
 def annotations(given: list[Function], propagated: list[Function]) -> list[Json]:
     """A constraint turns into a reshard, which has its place in the source."""
     after = _boundary(main_of(propagated))
-    found = [
+    found: list[Json] = [
         {"name": name, "given": value.sharding, "became": [after[name].sharding_or_replicated()]}
         for name, value in _boundary(main_of(given)).items()
         if value.sharding is not None
