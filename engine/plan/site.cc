@@ -84,8 +84,11 @@ SitedMove sites_of(const Move& move, int first_buffer, int rank_count, const Til
   };
 
   SitedMove sited{move.dtype, layers.any_fold() ? move.reducer : std::nullopt};
-  sited.has.reserve(move.has.size());
-  sited.needs.reserve(move.needs.size());
+  const auto wanted_count = [&](const Layout& layout) {
+    return wanted ? std::count_if(layout.begin(), layout.end(), wanted) : std::ssize(layout);
+  };
+  sited.has.reserve(wanted_count(move.has));
+  sited.needs.reserve(wanted_count(move.needs));
   for (const Tile& tile : move.has) add(sited.has, tile, /*is_source=*/true);
   for (const Tile& tile : move.needs) add(sited.needs, tile, /*is_source=*/false);
   return sited;
