@@ -7,6 +7,7 @@ namespace shardcheck::rules {
 namespace {
 
 const Rule kAxisIsMapped("collective.C1");
+const Rule kSumsAlike("collective.C3");
 const Rule kBatchAxesAreFree("vmap.C2");
 const Rule kCarryVariesAlike("scan.C3");
 const Rule kResultIsUniform("shard_map.C6");
@@ -79,7 +80,15 @@ class FlowWalk {
     if (!is_collective(op)) return flow;
     const Axes& axes = op.params.get<Axes>("axis_name");
     check_.require(kAxisIsMapped, without(axes, scope.mapped).empty(),
-                   "not every axis of {} is mapped here; put the op in a shard_map that maps it", axes);
+                   "not every axis of {} is mapped here; put the op in a shard_map that maps it",
+                   axes);
+    const Axes varying = without(flow.varying, without(scope.mapped, scope.checked));
+    const Axes uniform = without(axes, varying);
+    if (op.name.starts_with("psum") && axes.size() > 1) {
+      check_.require(kSumsAlike, uniform.empty() || uniform == axes,
+                     "'{}' varies over some of {} but not over {}; sum over those in a second op",
+                     op.in[0], axes, uniform);
+    }
     flow.varying = op.name == "psum" ? without(flow.varying, axes) : with(flow.varying, axes);
     return flow;
   }
@@ -101,11 +110,10 @@ class FlowWalk {
   void check_batch_axes(const ArrayType& type, const Axes& batched) {
     for (const std::string& axis : batched) {
       const bool is_free = all_axes(type.spec, [&](const auto& named) { return named != axis; });
-      const bool is_explicit = type.mesh.empty() || type.mesh.axis(axis).type == AxisType::Explicit;
-      check_.require(kBatchAxesAreFree, is_free && is_explicit,
-                     "axis '{}' shards the batch of a vmap, so the example {} on '{}' can neither "
-                     "name nor retype it; reshard the batch first",
-                     axis, type, type.mesh);
+      check_.require(kBatchAxesAreFree, is_free,
+                     "axis '{}' shards the batch of a vmap, and also the example {}; reshard the "
+                     "batch first",
+                     axis, type);
     }
   }
 

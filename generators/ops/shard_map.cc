@@ -110,6 +110,15 @@ bool is_summed(const ArrayType& type) {
   return type.spec.unreduced.empty() && type.spec.reduced.empty();
 }
 
+// JAX gives a grad no consistent meaning inside shard_maps that differ in check_vma.
+void share_check_vma(Program& body, bool checks) {
+  for (Op& op : body) {
+    if (op.name == "shard_map") op.params.erase("check_vma");
+    if (op.name == "shard_map" && !checks) op.params.set("check_vma", false);
+    share_check_vma(op.body, checks);
+  }
+}
+
 void draw_shard_map(Draft& draft) {
   Random& random = draft.random;
   Op& op = draft.op;
@@ -139,6 +148,7 @@ void draw_shard_map(Draft& draft) {
   }
   op.params.set("out_specs", std::move(out_specs));
   if (!draft.style.careless && random.percent(30)) op.params.set("check_vma", false);
+  share_check_vma(op.body, op.params.get_or("check_vma", true));
 }
 
 void link_shards(const Site& site, Links& links) {

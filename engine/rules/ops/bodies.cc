@@ -67,6 +67,7 @@ void type_vmap(OpSite& site) {
   for (size_t i = 0; i < site.results.size(); ++i) {
     stack(site, i, batch);
     if (!batch.empty() && site.results[i].mesh.empty()) site.results[i].mesh = site.mesh;
+    site.results[i] = explicit_type(site.results[i]);
   }
 }
 

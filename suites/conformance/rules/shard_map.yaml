@@ -195,6 +195,21 @@ program:
     results: [b]
 expect: {rejected: true, rule: collective.C2}
 ---
+name: collective.C3-varies-over-one-of-two
+kind: program
+mesh: x=2, y=2
+inputs: {a: "f32[4@x,2]"}
+program:
+  - op: shard_map
+    in: [a]
+    out: r
+    in_specs: ["P('x')"]
+    out_specs: ["P()"]
+    body:
+      - {op: psum, in: [a], out: b, axis_name: [x, y]}
+    results: [b]
+expect: {rejected: true, rule: collective.C3}
+---
 name: collective.R1-psum
 kind: program
 mesh: x=2, y=2
