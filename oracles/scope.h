@@ -38,9 +38,9 @@ struct Scope {
   const Shapes& shapes;  // of everything visible, and of all that the ops define
   int64_t gradient_parts = 1;
   const Scope* outer = nullptr;
-  Tape* tape = nullptr;  // of the innermost grad
-  AxisSet mapped = 0;    // by all the shard_maps around
-  bool check_vma = true;
+  Tape* tape = nullptr;   // of the innermost grad
+  AxisSet mapped = 0;     // by all the shard_maps around
+  AxisSet unchecked = 0;  // those of them at or outside one without check_vma
   ByName<Spread> values;
 
   const Spread& value(const std::string& name) const;

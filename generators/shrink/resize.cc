@@ -15,7 +15,8 @@ class Resizer {
   // Leaves the values as they are. Throws InputError if an op cannot be made to fit.
   void apply(Case& c) {
     const std::vector<Op*> ops = all_ops(c);
-    for (size_t i = 0; i < ops.size(); ++i) refit(*ops[i], graph_.sites()[i]);
+    for (size_t i = 0; i < ops.size(); ++i)
+      refit(*ops[i], graph_.sites()[i], scoped_meshes(c).at(""));
     for (const ArrayPart& part : array_parts(c)) {
       const Value& input = graph_.value(part.name);
       *part.shape = new_shape(input);
@@ -87,7 +88,7 @@ class Resizer {
     bad_input("'{}' is new to its op", name);
   }
 
-  void refit(Op& op, const Site& site) {
+  void refit(Op& op, const Site& site, const Mesh& mesh) {
     drop_dims(op, site);
     // The links carry sizes into a body and out of it.
     if (!op.results.empty()) return;
@@ -105,8 +106,7 @@ class Resizer {
     for (const std::string& name : op.in) settled_[graph_.position(value_at(site, name))] = true;
     for (size_t i = 0; i < operands.size(); ++i)
       settle(value_at(site, op.in[i]), operands[i].shape);
-    const std::vector<Shaped> results =
-        result_shapes(op, operands, {Shapes{}, site.out().type->mesh});
+    const std::vector<Shaped> results = result_shapes(op, operands, {Shapes{}, mesh});
     for (size_t i = 0; i < results.size(); ++i)
       settle(value_at(site, op.out.at(i)), results[i].shape);
   }

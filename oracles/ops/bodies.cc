@@ -30,7 +30,7 @@ class Body {
                .outer = &outer,
                .tape = outer.tape,
                .mapped = outer.mapped,
-               .check_vma = outer.check_vma} {}
+               .unchecked = outer.unchecked} {}
 
   Scope& scope() { return scope_; }
   const Dims& operand_shape(size_t i) const { return shapes_.visible.at(op_.in[i]).shape; }
@@ -89,7 +89,7 @@ Value copy_of(const std::vector<const Value*>& in) { return *in[0]; }
 
 Spreads grad(const Op& op, const Scope& scope) {
   const Mesh& mesh = scope.mesh;
-  const AxisSet own_copies = scope.check_vma ? 0 : scope.mapped;
+  const AxisSet own_copies = scope.unchecked;
   // New copies, because other ways to the same value are constants.
   Spreads operands;
   std::vector<Held> variables;
@@ -168,7 +168,7 @@ Spread joined_shards(const Spread& result, const PartitionSpec& spec, const Shap
         copies.push_back(result.at(mesh, twin));
       }
       // Without check_vma, a backward pass gives each copy an equal share of the cotangent.
-      const bool divides = !inner.check_vma && copies.size() > 1;
+      const bool divides = inner.unchecked != 0 && copies.size() > 1;
       shards.push_back(
           apply_linear(inner.tape, std::move(copies), {.map = any_of_copies, .divides = divides}));
       blocks.push_back(shard_at(mesh, mapped, spec, whole.rank(), position));
@@ -182,7 +182,7 @@ Spreads shard_map(const Op& op, const Scope& scope) {
   const AxisSet mapped = axis_set(mesh, mapped_axes(op, mesh));
   Body body(op, scope);
   body.scope().mapped |= mapped;
-  body.scope().check_vma = op.params.get_or("check_vma", true);
+  if (!op.params.get_or("check_vma", true)) body.scope().unchecked = body.scope().mapped;
   Spreads operands;
   for (size_t i = 0; i < op.in.size(); ++i) {
     const PartitionSpec& spec = op.params.get<std::vector<PartitionSpec>>("in_specs")[i];

@@ -31,6 +31,8 @@ _FUZZED_DEVICES = 8
 
 
 def load(start: Start) -> "JaxAdapter":
+    if one_device.MODE and one_device.MODE not in one_device.MODES:
+        raise ValueError("SHARDCHECK_JAX_ONE_DEVICE must be eager or jit")
     warnings.simplefilter("ignore")
     settings = {
         "jax_enable_x64": True,
@@ -83,9 +85,9 @@ class JaxAdapter:
             "follows_typing_rules": release.FOLLOWS_TYPING_RULES,
             "departures": release.DEPARTURES,
         }
-        if one_device.IS_CHOSEN:
+        if one_device.MODE:
             description |= {
-                "notes": ["JAX ran op by op on one device, so no sharding was tested"],
+                "notes": [f"JAX ran on one device, {one_device.MODES[one_device.MODE]}, unsharded"],
                 "requests": ["restart"],
                 "kinds": ["program"],
                 "follows_typing_rules": False,
@@ -93,7 +95,7 @@ class JaxAdapter:
         return description
 
     def answer(self, ask: Ask, replies: Replies) -> None:
-        may_batch = ask["may_batch"] and not ask["traffic"] and not one_device.IS_CHOSEN
+        may_batch = ask["may_batch"] and not ask["traffic"] and not one_device.MODE
         alone: list[Case] = []
         by_mesh: defaultdict[str, list[Case]] = defaultdict(list)
         for case in ask["cases"]:
@@ -127,7 +129,7 @@ class JaxAdapter:
 def _answer_alone(case: Case, ask: Ask, replies: Replies) -> Answer:
     replies.running([case])
     try:
-        if one_device.IS_CHOSEN:
+        if one_device.MODE:
             return one_device.answer(case)
         return KINDS[case["kind"]].answer(case, ask)
     except Exception as error:

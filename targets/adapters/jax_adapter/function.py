@@ -57,6 +57,7 @@ def _statement(op: Op, scope: _Scope) -> list[str]:
         result=scope.shapes[op["out"][0]],
         mesh=mesh,
         axes=[] if mesh is None else scope.case["meshes"][mesh]["axes"],
+        several_meshes=len(scope.case["meshes"]) > 1,
         manual=scope.manual,
         body=f"{op['op']}_body{next(scope.numbers)}" if "body" in op else "",
     )

@@ -23,6 +23,7 @@ __all__ = [
     "compare",
     "devices",
     "gradients",
+    "gradients_across_meshes",
     "largest_buffer",
     "part_of",
     "pathways_reshard",
@@ -40,6 +41,15 @@ def devices(ids: list[int]) -> Any:
 def gradients(body: Any, *operands: Any) -> Any:
     """Of the sum of the body's one result."""
     return jax.grad(lambda variables: body(*variables)[0].sum())(operands)
+
+
+def gradients_across_meshes(body: Any, *operands: Any) -> Any:
+    """The same where the result may be on another mesh, on which its cotangent must be made."""
+    (result,), backward = jax.vjp(body, *operands)
+    mesh = jax.typeof(result).sharding.mesh
+    with jax.sharding.use_abstract_mesh(jax.sharding.get_abstract_mesh() if mesh.empty else mesh):
+        ones = jax.grad(jax.numpy.sum)(result)
+    return backward((ones,))
 
 
 def scan(body: Any, carries: tuple[Any, ...], scanned: tuple[Any, ...]) -> Any:

@@ -1,4 +1,4 @@
-"""Programs without their shardings, op by op on one device: a check of the oracle, not of XLA."""
+"""Programs without their shardings, on one device: a check of the oracle, not of XLA."""
 
 import math
 import os
@@ -8,14 +8,16 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 
-from jax_adapter import results, source
+from jax_adapter import cheap, results, source
 from jax_adapter.function import program_function
 from jax_adapter.ops import SPELLINGS, Call
 from plumbing.arrays import decode
+from plumbing.errors import innermost
 from plumbing.messages import Answer, Case, Op, Spec
 from plumbing.server import Skip
 
-IS_CHOSEN = os.environ.get("SHARDCHECK_JAX_ONE_DEVICE") == "1"
+MODE = os.environ.get("SHARDCHECK_JAX_ONE_DEVICE")
+MODES = {"eager": "op by op", "jit": "each program as one module"}
 
 Sizes = dict[str, int]
 
@@ -77,6 +79,10 @@ def _collective(call: Call) -> str:
         raise Skip("under vmap, only psum takes several axes")
     if "perm" in call.params and len(call.params["perm"]) < axes[0]["size"]:
         raise Skip("under vmap, ppermute takes only whole permutations")
+    if call.name == "all_to_all":
+        # vmap gives it a wrong shape if the operand is the same at all positions.
+        x = call.operands[0]
+        call.operands = [f"lax.select(lax.axis_index({axes[0]['name']!r}) < 0, {x}, {x})"]
     return SPELLINGS[call.name](call)
 
 
@@ -102,6 +108,15 @@ def answer(case: Case) -> Answer:
     if not source.has_values(case):
         raise Skip("only programs with values are run on one device")
     _erase_shardings(case["program"], checks_vma=False)
+    case["meshes"] = case["meshes"][:1]
     program = source.run(program_function(case, _SPELLINGS), {"mapped": _mapped})["program"]
-    arrays = program(*(jax.device_put(decode(value, value["data"])) for value in case["inputs"]))
+    inputs = [jax.device_put(decode(value, value["data"])) for value in case["inputs"]]
+    try:
+        if MODE == "jit":
+            program = cheap.compile_cheaply(jax.jit(program).lower(*inputs))
+        arrays = program(*inputs)
+    except Exception as error:
+        # It says nothing of the oracle. An ordinary run reports it.
+        place = innermost(error).tb_frame.f_code.co_name
+        raise Skip(f"JAX raises {type(error).__name__} in {place}") from error
     return results.accepted(case, arrays, arrays)

@@ -87,7 +87,10 @@ DEPARTURES = {
 STRICTER_RULES: dict[str, str] = {}
 # The same for a backward pass. In a forward pass, the spec refuses these too.
 STRICTER_BACKWARD_RULES = {
-    "unreduced rule for neg is not implemented": "negates no partial sums in a backward pass",
+    "unreduced rule for": "lacks a rule for partial sums that a backward pass needs",
+    "contracting dims should be sharded identically when out_sharding": (
+        "gives a dot's reduced operand a gradient only if the batch is sharded alike"
+    ),
     "unreduced axes should be equal to the contracting specs": (
         "gives a dot's reduced operand a gradient only if the batch is sharded over those axes"
     ),

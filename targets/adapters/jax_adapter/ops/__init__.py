@@ -19,6 +19,7 @@ class Call:
     result: Value  # the dtype and shape of the first
     mesh: int | None  # that the operands are on
     axes: list[Axis]  # of that mesh
+    several_meshes: bool  # in the case
     manual: frozenset[str]  # the axes that the shard_maps around the op have mapped
     body: str  # the function of an op with a body, whose results are always a tuple
 

@@ -10,7 +10,8 @@ plain("ppermute", "axis_name", "perm")
 
 @spells("grad")
 def grad(call: Call) -> str:
-    return f"gradients({', '.join([call.body, *call.operands])})"
+    helper = "gradients_across_meshes" if call.several_meshes else "gradients"
+    return f"{helper}({', '.join([call.body, *call.operands])})"
 
 
 @spells("vmap")

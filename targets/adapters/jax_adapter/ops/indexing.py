@@ -37,4 +37,10 @@ def indexed(call: Call) -> str:
     # jax.lax gives these no out_sharding. This is what x.at[...] does with one.
     operands = ", ".join(call.operands)
     function = f"lambda *operands: {call.lax('*operands', *rest)}"
-    return f"{source.need('auto_axes')}({function}, {call.out_sharding()[0]})({operands})"
+    arguments = [function, *call.out_sharding()]
+    if call.manual:
+        explicit = [axis["name"] for axis in call.axes if axis["type"] == "explicit"]
+        if not (axes := [name for name in explicit if name not in call.manual]):
+            return call.lax(*call.operands, *rest)
+        arguments.append(f"axes={source.literal(axes)}")
+    return f"{source.need('auto_axes')}({', '.join(arguments)})({operands})"
