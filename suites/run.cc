@@ -50,7 +50,10 @@ RunRecord run_cases(const std::vector<Case>& cases, const RunOptions& options) {
     return batches;
   };
   campaign.work(next, std::ssize(bounds) - 1);
-  return campaign.finish();
+  RunRecord record = campaign.finish();
+  // Features measure a generator's reach; given cases have no goal to be counted against.
+  record.features.clear();
+  return record;
 }
 
 }  // namespace shardcheck
