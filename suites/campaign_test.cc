@@ -207,6 +207,17 @@ TEST_F(Campaigns, WhatFailsOnlyInASimulatorIsNoFinding) {
   EXPECT_EQ(fuzz_with(crash_in_sharded("rev")).findings.size(), 1);
 }
 
+TEST_F(Campaigns, InASimulatorTheFirstOpThatFailsIsTheCause) {
+  simulates_batches_ = true;
+  const RunRecord run = fuzz_with([](const Case& c, const AskOptions&, Answer& answer) {
+    if (!has_op(c, "rev")) return;
+    answer.outcome = Outcome::InternalError;
+    answer.message = "bad operand of " + case_program(c).back().name;
+  });
+  ASSERT_EQ(run.findings.size(), 1);
+  EXPECT_EQ(run.findings[0].description, "bad operand of rev");
+}
+
 TEST_F(Campaigns, SomeCasesRunAloneSinceABatchCanHideAFault) {
   options_.cases = 2000;
   EXPECT_GT(fuzz_with(crash_if([](const Case&, const AskOptions& ask) {

@@ -129,12 +129,36 @@ Setting reproduce(Examiner& examiner, const Setting& original, Diagnosis& found)
   return original;
 }
 
+// An op that leaves a bad value behind makes later ops fail in many ways, each like a new cause.
+// A simulator is cheap enough to find the first op that fails, whatever its symptom.
+void cut_after_first_fault(Examiner& examiner, Diagnosis& found) {
+  for (size_t count = 1; count < case_program(found.shrunk).size(); ++count) {
+    Case start = found.shrunk;
+    start.expect = {};
+    start.as<ProgramCase>().program.resize(count);
+    start.as<ProgramCase>().results.clear();
+    Trial trial = examiner.examine(start, true);
+    if (!trial.failed()) continue;
+    found.shrunk = std::move(start);
+    found.trial = std::move(trial);
+    return;
+  }
+}
+
 }  // namespace
 
 std::optional<Diagnosis> triage(Examiner& examiner, std::span<const Case> batch, size_t index,
                                 const Trial& failed, const TriageOptions& options) {
   Diagnosis found{.shrunk = batch[index], .trial = failed, .is_minimal = options.is_shrunk};
-  const Setting setting = reproduce(examiner, {batch, index, options.may_batch}, found);
+  const bool has_simulator = examiner.target().info().simulates_batches;
+  if (has_simulator && !options.is_shrunk && found.shrunk.kind() == CaseKind::Program) {
+    cut_after_first_fault(examiner, found);
+    if (options.is_known(found.trial)) return found;
+  }
+  const Case suspect = found.shrunk;
+  const Setting original =
+      has_simulator ? Setting{{&suspect, 1}} : Setting{batch, index, options.may_batch};
+  const Setting setting = reproduce(examiner, original, found);
   if (!found.trial.failed()) return std::nullopt;
   if (examiner.baseline() != nullptr && !options.is_known(found.trial) &&
       !is_worse_than_baseline(examiner, setting, found.trial.fault().fault)) {

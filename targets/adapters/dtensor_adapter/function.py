@@ -38,8 +38,9 @@ def _block(ops: list[Op], returned: str, results: list[str], scope: _Scope) -> l
 def _grad(op: Op, scope: _Scope) -> list[str]:
     if any(scope.values[name]["dtype"][0] == "c" for name in op["in"]):
         raise Skip("PyTorch conjugates the gradients of complex operands")
-    inputs = {name: value for name, value in scope.values.items() if "data" in value}
-    inner = replace(scope, values=op["shapes"] | inputs, is_body=True)
+    # An operand written out as a number would get no gradient.
+    constants = {n: v for n, v in scope.values.items() if "data" in v and n not in op["in"]}
+    inner = replace(scope, values=op["shapes"] | constants, is_body=True)
     name = f"body{next(scope.numbers)}"
     header = f"def {name}({inner.define(op['in'])}):"
     nested = ", nested=True" if scope.is_body else ""
@@ -55,7 +56,10 @@ def _statement(op: Op, scope: _Scope) -> list[str]:
     source.dtype(call.result["dtype"])
     expression = SPELLINGS[call.name](call)
     spec: Spec | None = call.params.get("out_sharding", call.params.get("sharding"))
-    if spec is not None and scope.mesh is not None:
+    if scope.mesh is not None and not operands:
+        replicated = ", ".join("Replicate()" for _ in scope.mesh["axes"])
+        expression = f"distribute({expression}, mesh, [{replicated}])"
+    if scope.mesh is not None and spec is not None:
         placements = source.placements(scope.mesh, call.result["shape"], spec)
         expression += f".redistribute(mesh, {placements})"
     statement = f"{scope.define(op['out'])} = {expression}"
