@@ -123,7 +123,8 @@ void add_graph_features(Features& features, const Case& c, const Typing& typing,
                         std::span<const Input> inputs, const Mesh& mesh) {
   const ByName<ArrayType> completed =
       typing.refusal ? completed_types(c, typing.types) : ByName<ArrayType>{};
-  Graph graph(inputs, case_program(c), typing.refusal ? completed : typing.types, c.values);
+  Graph graph(program_mesh(c), inputs, case_program(c), typing.refusal ? completed : typing.types,
+              c.values);
   const auto casts = [](const Site& site) { return site.params().find<Mesh>("mesh") != nullptr; };
   if (has_axis_type(mesh, AxisType::Auto) ||
       std::any_of(graph.sites().begin(), graph.sites().end(), casts)) {

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "engine/rules/export_checks.h"
 #include "engine/rules/typing.h"
 #include "generators/op_generator.h"
 #include "spec/ops/bodies.h"
@@ -35,7 +36,7 @@ struct Counts {
 };
 
 // Of all that a body sees and defines. What the rules refuse is replicated.
-ByName<ArrayType> body_types(const Op& op, const ByName<ArrayType>& visible, const Mesh& mesh) {
+BodyTypes body_types(const Op& op, const ByName<ArrayType>& visible, const Mesh& mesh) {
   BodyTyping typing = type_body_scope(op, visible, mesh);
   BodyTypes& body = typing.body;
   const auto replicate = [&](const std::vector<std::string>& names) {
@@ -53,7 +54,7 @@ ByName<ArrayType> body_types(const Op& op, const ByName<ArrayType>& visible, con
     }
     if (typed.refusal) replicate(inner.out);
   }
-  return std::move(body.types);
+  return std::move(body);
 }
 
 }  // namespace
@@ -85,7 +86,7 @@ int Links::group(const Value& value, int64_t dim) const {
   return member;
 }
 
-Graph::Graph(std::span<const Input> inputs, std::span<const Op> program,
+Graph::Graph(const Mesh& mesh, std::span<const Input> inputs, std::span<const Op> program,
              const ByName<ArrayType>& types, const ByName<Array>& data) {
   Counts counts{.values = inputs.size()};
   counts.add(program);
@@ -101,7 +102,7 @@ Graph::Graph(std::span<const Input> inputs, std::span<const Op> program,
     added.number = position(added);
     if (const auto found = data.find(input.name); found != data.end()) added.data = &found->second;
   }
-  add_ops(program, types, 0);
+  add_ops(program, types, mesh, 0);
 }
 
 Graph::Edges Graph::add_edges(const std::vector<std::string>& names) {
@@ -109,7 +110,8 @@ Graph::Edges Graph::add_edges(const std::vector<std::string>& names) {
   return Edges(edges_).last(names.size());
 }
 
-void Graph::add_ops(std::span<const Op> ops, const ByName<ArrayType>& types, int depth) {
+void Graph::add_ops(std::span<const Op> ops, const ByName<ArrayType>& types, const Mesh& mesh,
+                    int depth) {
   for (const Op& op : ops) {
     const OpGenerator* generator = OpGenerators::find(op.name);
     Site site{.op = &op,
@@ -117,7 +119,7 @@ void Graph::add_ops(std::span<const Op> ops, const ByName<ArrayType>& types, int
               .operands = add_edges(op.in),
               .first_inner = sites_.size(),
               .depth = depth};
-    if (!op.results.empty()) add_body(site, types.at(op.out[0]).mesh);
+    if (!op.results.empty()) add_body(site, mesh);
     for (const std::string& name : op.out) add_value(name, types.at(name)).number = result_count_++;
     site.results = add_edges(op.out);
     sites_.push_back(site);
@@ -129,14 +131,13 @@ void Graph::add_body(Site& site, const Mesh& mesh) {
   ByName<ArrayType> visible;
   for (const Value* value : visible_)
     visible[std::string(value->name)] = explicit_type(*value->type);
-  const bool is_placed = !site.operands.empty() && !site.in().type->mesh.empty();
-  const ByName<ArrayType>& types =
-      body_types_.emplace_front(body_types(op, visible, is_placed ? site.in().type->mesh : mesh));
+  BodyTypes body = body_types(op, visible, mesh);
+  const ByName<ArrayType>& types = body_types_.emplace_front(std::move(body.types));
   const size_t outer_count = visible_.size();
   for (size_t i = 0; i < op.in.size(); ++i)
     add_value(op.in[i], types.at(op.in[i])).outer = site.operands[i];
   site.bound = add_edges(op.in);
-  add_ops(op.body, types, site.depth + 1);
+  add_ops(op.body, types, body.mesh, site.depth + 1);
   site.returned = add_edges(op.results);
   visible_.resize(outer_count);
 }
@@ -197,10 +198,15 @@ Shapes shapes_of(const ByName<ArrayType>& types) {
   return shapes;
 }
 
+Mesh program_mesh(const Case& c) {
+  if (const auto* program = std::get_if<ProgramCase>(&c.body)) return program->mesh;
+  const auto* call = std::get_if<ExportCallCase>(&c.body);
+  return call != nullptr ? with_auto_axes(call->mesh) : Mesh();
+}
+
 ByName<ArrayType> completed_types(const Case& c, ByName<ArrayType> types) {
   if (case_program(c).empty()) return types;
-  const Mesh mesh =
-      c.kind() == CaseKind::Program ? c.as<ProgramCase>().mesh : c.as<ExportCallCase>().mesh;
+  const Mesh mesh = program_mesh(c);
   for (auto& [name, shaped] : case_shapes(c)) {
     types.try_emplace(name, replicated_type(shaped.dtype, std::move(shaped.shape), mesh));
   }

@@ -71,9 +71,9 @@ class Links {
 // A program with its names resolved. It points into all that it is made from.
 class Graph {
  public:
-  // `types` has every op result.
-  Graph(std::span<const Input> inputs, std::span<const Op> program, const ByName<ArrayType>& types,
-        const ByName<Array>& data);
+  // `types` has every op result. `mesh` is the program's.
+  Graph(const Mesh& mesh, std::span<const Input> inputs, std::span<const Op> program,
+        const ByName<ArrayType>& types, const ByName<Array>& data);
   Graph(const Graph&) = delete;
   Graph& operator=(const Graph&) = delete;
 
@@ -97,7 +97,8 @@ class Graph {
 
   Value& add_value(std::string_view name, const ArrayType& type);
   Edges add_edges(const std::vector<std::string>& names);
-  void add_ops(std::span<const Op> ops, const ByName<ArrayType>& types, int depth);
+  void add_ops(std::span<const Op> ops, const ByName<ArrayType>& types, const Mesh& mesh,
+               int depth);
   void add_body(Site& site, const Mesh& mesh);
 
   std::vector<Value> values_;
@@ -113,5 +114,8 @@ Shapes shapes_of(const ByName<ArrayType>& types);
 
 // `types`, with the op results that a refusal left untyped added as replicated.
 ByName<ArrayType> completed_types(const Case& c, ByName<ArrayType> types);
+
+// The mesh that the case's ops stand on; empty if it has none.
+Mesh program_mesh(const Case& c);
 
 }  // namespace shardcheck::gen

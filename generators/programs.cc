@@ -77,7 +77,8 @@ ProgramSource::Candidate& ProgramSource::deal(const Draft& draft) {
 }
 
 bool ProgramSource::has_new_trait(const Draft& draft, Candidate& candidate) {
-  const Graph graph(draft.program().inputs, draft.program().program, draft.types(), {});
+  const Graph graph(draft.program().mesh, draft.program().inputs, draft.program().program,
+                    draft.types(), {});
   const uint64_t traits = Traits(graph.sites().back()).bits();
   return (traits & ~std::exchange(candidate.traits_drawn, candidate.traits_drawn | traits)) != 0;
 }
@@ -196,7 +197,8 @@ Case ProgramSource::next() {
   if (!near_miss && accepted) pin_result(draft);
 
   Case c;
-  const Graph graph(draft.program().inputs, draft.program().program, draft.types(), {});
+  const Graph graph(draft.program().mesh, draft.program().inputs, draft.program().program,
+                    draft.types(), {});
   draw_values(random_, graph, options_.data, c.values);
   choose_results(c.body.emplace<ProgramCase>(draft.take_program()));
   return c;

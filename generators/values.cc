@@ -233,7 +233,8 @@ void draw_values(Random& random, DataMode mode, Case& c) {
   const auto has_values = [&](const Input& input) { return c.values.contains(input.name); };
   if (std::all_of(inputs.begin(), inputs.end(), has_values)) return;
   const ByName<ArrayType> types = completed_types(c, {});
-  draw_values(random, Graph(inputs, case_program(c), types, c.values), mode, c.values);
+  draw_values(random, Graph(program_mesh(c), inputs, case_program(c), types, c.values), mode,
+              c.values);
 }
 
 }  // namespace gen

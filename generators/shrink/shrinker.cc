@@ -80,7 +80,7 @@ Analysis::Analysis(Case analysed)
       typing(type_case(c)),
       types(typing.refusal ? completed_types(c, typing.types) : typing.types),
       inputs(inputs_of(c)),
-      graph(inputs, case_program(c), types, c.values) {}
+      graph(program_mesh(c), inputs, case_program(c), types, c.values) {}
 
 Shrinker::Shrinker(const Case& c, const std::function<bool(const Case&)>& take)
     : current_(without_expectation(c)),

@@ -24,3 +24,11 @@ inputs: {a: "c128[4@x]"}
 program:
   - {op: fft, in: [a], out: r, fft_type: IRFFT, fft_lengths: [6]}
 expect: {types: {r: "f64[6@x]"}}
+---
+name: fft.R1-partial-sums
+kind: program
+mesh: x=2
+inputs: {a: "c64[4]{U:x}"}
+program:
+  - {op: fft, in: [a], out: r, fft_type: FFT, fft_lengths: [4]}
+expect: {types: {r: "c64[4]{U:x}"}}
