@@ -6,6 +6,7 @@ namespace shardcheck::gen {
 namespace {
 
 constexpr int kMaxDepth = 3;
+constexpr int kNestingWeight = 4;
 constexpr int64_t kMaxInnerElements = 256;
 
 bool is_plain(std::string_view name) {
@@ -70,12 +71,9 @@ OpDeck body_ops(const GeneratorOptions& options, const Mesh& mesh,
     if (!(contains(allowed, name) || fills_in) || contains(options.no_ops, name)) continue;
     if (name == "mesh_cast" && !(options.explicit_axes && options.auto_axes)) continue;
     std::vector<std::string_view>& pile = is_collective(name) ? deck.collectives : deck.others;
-    // Bodies nest more often than programs have them.
-    const int weight = weight_of(OpGenerators::get(name), mesh);
-    pile.insert(pile.end(),
-                is_plain(name) || is_collective(name) ? weight
-                : options.ops.empty() || !has_plain   ? 4
-                                                      : 1,
+    // Among all plain ops, one with a body would hardly ever come up with its own weight.
+    const bool is_boosted = OpSchemas::get(name).has_body && (options.ops.empty() || !has_plain);
+    pile.insert(pile.end(), is_boosted ? kNestingWeight : weight_of(OpGenerators::get(name), mesh),
                 name);
   }
   return deck;

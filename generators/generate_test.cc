@@ -166,7 +166,8 @@ std::set<std::string> ops_in_bodies(const GeneratorOptions& options) {
 
 TEST(Generate, BodiesHaveThePlainOpsAskedForOrElseAny) {
   EXPECT_THAT(ops_in_bodies({.ops = {"grad", "gather"}}),
-              testing::ElementsAre("convert_element_type", "gather", "grad", "mul"));
+              testing::AllOf(Contains("gather"),
+                             IsSubsetOf({"convert_element_type", "gather", "grad", "mul"})));
   EXPECT_THAT(ops_in_bodies({.ops = {"scan"}}),
               testing::IsSupersetOf({"dot_general", "pad", "scan"}));
   EXPECT_THAT(ops_in_bodies({.ops = {"ppermute"}}),

@@ -191,8 +191,11 @@ Case ProgramSource::next() {
     append_uneven_constraint(draft, style);
   }
   bool accepted = true;
-  for (int i = near_miss ? 1 : 0; i < op_count && accepted; ++i)
+  for (int i = near_miss ? 1 : 0; i < op_count && accepted; ++i) {
     accepted = append_accepted(draft, style);
+    // A body of several ops takes the place of a later op, so that programs stay quick to compile.
+    if (draft.program().program.back().body.size() > 1) ++i;
+  }
   if (near_miss && accepted) append_near_miss(draft, style);
   if (!near_miss && accepted) pin_result(draft);
 

@@ -38,16 +38,25 @@ bool stack_rows(Draft& draft, const ArrayType& x, ArrayType& type) {
   return true;
 }
 
-Needs rows(Random& random) { return {.min_rank = random.pick({2, 1, 2, 3}), .on_own_mesh = true}; }
+// A row of a new input has dimensions of its own more often than not.
+Needs rows(Draft& draft) {
+  return {.min_rank = draft.style.chain ? 1 : draft.random.pick({2, 1, 2, 3}), .on_own_mesh = true};
+}
 
 void draw_vmap(Draft& draft) {
-  Needs needs = rows(draft.random);
-  if (draft.style.chain) needs.min_rank = 1;
+  Needs needs = rows(draft);
   needs.suits = has_few_rows;
   needs.place = place_examples;
   const ArrayType& x = draft.add_subject(needs);
   Draft body = open_body(draft, draft.style.careless ? Axes{} : x.spec.dims[0]);
-  fill_body(body);
+  // A shard_map may not take over the batch axes, which chance alone would seldom try.
+  const bool may_map = contains(draft.nesting.deck->others, "shard_map") &&
+                       OpGenerators::get("shard_map").fits(body);
+  if (draft.style.careless && may_map && draft.random.percent(25)) {
+    body.append("shard_map");
+  } else {
+    fill_body(body);
+  }
   draft.op.results = loose_ends(draft, body);
   draft.op.out.resize(draft.op.results.size());
   close_body(draft, body, [&](Input& input) { return stack_rows(draft, x, input.type); });
@@ -81,8 +90,7 @@ std::optional<Carry> draw_carry(Draft& body, const std::string& result, bool car
 }
 
 void draw_scan(Draft& draft) {
-  Needs needs = rows(draft.random);
-  if (draft.style.chain) needs.min_rank = 1;
+  Needs needs = rows(draft);
   const bool may_be_sharded = draft.style.careless && draft.random.percent(40);
   needs.suits = may_be_sharded ? has_few_rows : has_local_rows;
   needs.place = may_be_sharded ? place_examples : place_steps;

@@ -43,6 +43,17 @@ bool offer_changed(Shrinker& shrinker, size_t position,
   return !program_part(c)->empty() && shrinker.offer(std::move(c));
 }
 
+// The first example, step or shard.
+Array first_part(const Array& whole, const Dims& shape) {
+  Box box = whole_box(shape);
+  if (shape.size() < whole.shape().size()) box.insert(box.begin(), {0, 1});
+  Array part(whole.dtype(), shape);
+  if (whole.size() == 0) return part;
+  const Array kept = whole.slice(box);
+  std::copy(kept.bytes().begin(), kept.bytes().end(), part.mutable_bytes().begin());
+  return part;
+}
+
 // Cuts an operand that is an input of the case down to what the body sees of it.
 void unbind(Case& c, const Site& site, size_t operand) {
   if (!site.in(operand).is_input || site.depth > 0) return;
@@ -50,6 +61,7 @@ void unbind(Case& c, const Site& site, size_t operand) {
     if (input.name != site.in(operand).name) continue;
     ArrayType& type = input.type;
     type.shape = site.bound[operand]->shape();
+    c.values[input.name] = first_part(c.values.at(input.name), type.shape);
     if (std::ssize(type.spec.dims) > type.rank()) erase_at(type.spec.dims, 0);
     if (site.op->name != "shard_map" || type.mesh.empty()) continue;
     for (const std::string& axis : mapped_axes(*site.op, type.mesh)) {

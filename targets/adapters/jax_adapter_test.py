@@ -83,6 +83,33 @@ def test_a_script_fails_on_a_wrong_value_and_passes_on_the_right_one(tmp_path):
     assert run_scripts(tmp_path)[0].returncode == 0
 
 
+def test_bodies_with_known_faults_are_flagged_and_their_scripts_fail(tmp_path):
+    file = ROOT / "suites/conformance/recorded/defects_with_bodies.jsonl"
+    cases = [json.loads(line) for line in file.read_text().splitlines()]
+    results = run_cases(tmp_path, cases, "--shrink-time=1ms")
+    verdicts = {case["name"]: case["verdict"] for case in results["cases"]}
+    assert verdicts == {
+        case["name"]: "failed" if "to 0.10.2" in case["note"] else "passed" for case in cases
+    }
+    errors = " ".join(script.stderr for script in run_scripts(tmp_path))
+    assert "AssertionError: device" in errors
+    assert "different element types" in errors
+
+
+@pytest.mark.parametrize("mode", ["eager", "jit"])
+def test_one_device_runs_a_gradient_through_a_shard_map(tmp_path, mode):
+    swap = {"op": "all_to_all", "in": ["a"], "out": "s", "axis_name": "x"}
+    swap |= {"split_axis": 0, "concat_axis": 0, "tiled": True}
+    mapped = {"op": "shard_map", "in": ["a"], "out": "m", "body": [swap], "results": ["s"]}
+    mapped |= {"in_specs": ["P(('y','x'))"], "out_specs": ["P(('x','y'))"]}
+    body = [mapped, {"op": "mul", "in": ["m", "w"], "out": "y"}]
+    program = [{"op": "grad", "in": ["a"], "out": "g", "body": body, "results": ["y"]}]
+    inputs = {"a": "f32[12@(y,x)]", "w": "f32[12]"}
+    case = {"kind": "program", "mesh": "x=2, y=3", "inputs": inputs, "program": program}
+    results = run_cases(tmp_path, [case], f"--target-env=SHARDCHECK_JAX_ONE_DEVICE={mode}")
+    assert results["counts"]["passed"] == results["counts"]["executed"] == 1
+
+
 @pytest.mark.parametrize(
     ("instruction", "received_bytes"),
     [
