@@ -93,15 +93,15 @@ Mesh take_shards(const Op& op, const Mesh& mesh, std::span<Shaped> operands) {
   const Axes mapped = mapped_axes(op, mesh);
   const auto& specs = specs_param(op, "in_specs", operands.size());
   for (size_t i = 0; i < operands.size(); ++i) {
-    const Shaped whole = operands[i];
+    const Shaped& whole = operands[i];
     const Dims counts = shard_counts(specs[i], whole, mapped, mesh);
     for (int dim = 0; dim < whole.rank(); ++dim) {
       if (whole.shape[dim] % counts[dim] != 0) {
         bad_input("{} does not split dimension {} of {} evenly", to_text(specs[i]), dim,
                   shaped_text(whole));
       }
-      operands[i].shape[dim] /= counts[dim];
     }
+    for (int dim = 0; dim < whole.rank(); ++dim) operands[i].shape[dim] /= counts[dim];
   }
   std::vector<MeshAxis> axes = mesh.axes();
   for (MeshAxis& axis : axes) {
@@ -112,8 +112,8 @@ Mesh take_shards(const Op& op, const Mesh& mesh, std::span<Shaped> operands) {
 
 void check_has_derivative(const Op& op) {
   if (op.name != "reduce_window" || op.params.get<std::string>("reducer") == "sum") return;
-  const Dims dilation = op.params.get_or<Dims>("window_dilation", {});
-  if (element_count(dilation) != 1) {
+  const Dims* dilation = op.params.find<Dims>("window_dilation");
+  if (dilation != nullptr && *dilation != Dims(dilation->size(), 1)) {
     bad_input("inside grad, a reduce_window of max or min cannot have a window_dilation");
   }
 }

@@ -40,7 +40,7 @@ Var broadcast_in_dim(const Backward& back, size_t) {
 
 Var slice(const Backward& back, size_t) {
   const Dims& starts = back.param<Dims>("start_indices");
-  const Dims strides = back.step.op.params.get_or("strides", Dims(starts.size(), 1));
+  const Dims strides = schema::steps_param(back.step.op, "strides", starts.size());
   DimsList config;
   for (size_t dim = 0; dim < starts.size(); ++dim) {
     const int64_t span = schema::dilated_size(back.trace.shape(back.out())[dim], strides[dim]);

@@ -49,7 +49,7 @@ Slicing dynamic_slicing(const Dims& operand_shape, const Dims& sizes) {
 Slicing indexed_slicing(const Op& op, const Dims& operand_shape, const Dims& slices_shape) {
   return {index_roles(op, operand_shape, slices_shape), operand_shape,
           static_cast<int>(slices_shape.size()), false,
-          op.params.get_or<std::string>("mode", "clip") == "drop"};
+          op.name != "gather" && op.params.get<std::string>("mode") == "drop"};
 }
 
 // `order` lists the dimensions of the slices, outermost loop first.
