@@ -115,7 +115,9 @@ Setting reproduce(Examiner& examiner, const Setting& original, Diagnosis& found)
     found.trial.judgement = {};
     return alone;
   }
-  if (shows_in(alone) || shows_in(alone)) {
+  constexpr int kRetries = 2;
+  for (int retry = 0; retry < kRetries; ++retry) {
+    if (!shows_in(alone)) continue;
     found.labels = {"intermittent"};
     return alone;
   }
