@@ -43,20 +43,23 @@ Needs rows(Draft& draft) {
   return {.min_rank = draft.style.chain ? 1 : draft.random.pick({2, 1, 2, 3}), .on_own_mesh = true};
 }
 
+// An op that is likely to name a batch axis, which chance alone would seldom draw.
+bool append_over_batch_axes(Draft& body) {
+  const std::string_view name = body.random.pick({"reshard", "shard_map"});
+  const auto fits = OpGenerators::get(name).fits;
+  if (!contains(body.nesting.deck->others, name) || (fits != nullptr && !fits(body))) return false;
+  body.append(name);
+  return true;
+}
+
 void draw_vmap(Draft& draft) {
   Needs needs = rows(draft);
   needs.suits = has_few_rows;
   needs.place = place_examples;
   const ArrayType& x = draft.add_subject(needs);
   Draft body = open_body(draft, draft.style.careless ? Axes{} : x.spec.dims[0]);
-  // A shard_map may not take over the batch axes, which chance alone would seldom try.
-  const bool may_map = contains(draft.nesting.deck->others, "shard_map") &&
-                       OpGenerators::get("shard_map").fits(body);
-  if (draft.style.careless && may_map && draft.random.percent(25)) {
-    body.append("shard_map");
-  } else {
-    fill_body(body);
-  }
+  const bool errs = draft.style.careless && !x.spec.dims[0].empty() && draft.random.percent(70);
+  if (!errs || !append_over_batch_axes(body)) fill_body(body);
   draft.op.results = loose_ends(draft, body);
   draft.op.out.resize(draft.op.results.size());
   close_body(draft, body, [&](Input& input) { return stack_rows(draft, x, input.type); });

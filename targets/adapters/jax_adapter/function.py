@@ -4,9 +4,10 @@ import itertools
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from jax_adapter import source
+from jax_adapter import release, source
 from jax_adapter.ops import SPELLINGS, Call, Spelling
 from plumbing.messages import Case, Op, Value
+from plumbing.server import Skip
 
 
 @dataclass
@@ -21,6 +22,7 @@ class _Scope:
     variables: dict[str, str]
     meshes: dict[str, int | None]
     manual: frozenset[str] = frozenset()
+    checks_vma: bool = False
 
     def define(self, names: list[str]) -> list[str]:
         self.variables = self.variables | {name: f"x{next(self.numbers)}" for name in names}
@@ -40,6 +42,9 @@ def _body(op: Op, call: Call, outer: _Scope) -> list[str]:
     scope = replace(outer, shapes=op["shapes"], mesh=call.mesh, meshes=dict(outer.meshes))
     if call.name == "shard_map":
         scope.manual |= set(call.mapped_axes())
+        scope.checks_vma = call.params.get("check_vma", True)
+    if call.name == "grad" and scope.checks_vma and not release.HAS_VARYING_AXES:
+        raise Skip("this release's check_rep does not shape a gradient as check_vma does")
     lines = _function(call.body, op["in"], op["body"], op["results"], scope)
     # A gradient lies where its operand does.
     sources = op["in"] if call.name == "grad" else op["results"]

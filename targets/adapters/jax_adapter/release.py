@@ -55,6 +55,8 @@ IMPORTS, NAMESPACE = _import_all()
 HAS_AXIS_TYPES = "AxisType" in IMPORTS
 # Earlier, it named the axes that it leaves alone.
 SHARD_MAP_NAMES_ITS_AXES = hasattr(jax, "shard_map")
+# Whether a type says which manual axes its value varies over.
+HAS_VARYING_AXES = VERSION >= (0, 6)
 # The spec's typing rules are those of 0.10. Earlier releases were still finding theirs.
 FOLLOWS_TYPING_RULES = VERSION >= (0, 10)
 # Before 0.10, partial sums were an experiment that covered a few ops on some meshes.
