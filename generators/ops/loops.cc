@@ -48,7 +48,10 @@ bool append_over_batch_axes(Draft& body) {
   const std::string_view name = body.random.pick({"reshard", "shard_map"});
   const auto fits = OpGenerators::get(name).fits;
   if (!contains(body.nesting.deck->others, name) || (fits != nullptr && !fits(body))) return false;
-  body.append(name);
+  if (body.append(name) || name != "reshard") return true;
+  // A result that named the axis would break a plainer rule first.
+  try_on(body, std::string(body.program().program.back().out[0]), name,
+         [&](Draft&) { body.op.params.set("out_sharding", PartitionSpec{}); });
   return true;
 }
 
