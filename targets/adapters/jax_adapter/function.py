@@ -46,6 +46,8 @@ def _body(op: Op, call: Call, outer: _Scope) -> list[str]:
     if call.name == "grad" and scope.checks_vma and not release.HAS_VARYING_AXES:
         raise Skip("this release's check_rep does not shape a gradient as check_vma does")
     lines = _function(call.body, op["in"], op["body"], op["results"], scope)
+    if call.name == "vmap" and any(scope.meshes[r] not in (call.mesh, None) for r in op["results"]):
+        raise Skip("JAX's vmap cannot give a result on another mesh")
     # A gradient lies where its operand does.
     sources = op["in"] if call.name == "grad" else op["results"]
     outer.meshes |= {out: scope.meshes[name] for out, name in zip(op["out"], sources, strict=True)}

@@ -101,6 +101,7 @@ STRICTER_BACKWARD_RULES = {
 if VERSION >= (0, 11):
     DEPARTURES |= {
         "unreduced.C1": "more linear ops take partial sums",
+        "reduced.C1": "more ops take reduced operands",
         "reshape.C1": "more reshapes need no out_sharding",
         "reshape.C3": "more reshapes need no out_sharding",
         "slice.C1": "more slices need no even split",
@@ -108,6 +109,8 @@ if VERSION >= (0, 11):
         "top_k.C1": "the last dimension may be sharded",
     }
     STRICTER_RULES |= {
+        "does not match the specs of the input": "moves no data into a partly manual shard_map",
+        "Invalid spec: P(": "maps only the major axes of a dimension",
         "rhs batch dimensions to have the same sharding": "shards both batch dimensions alike",
         "unreduced over the same mesh axes as operand": "completes no sum in a broadcast",
         "should be reduced along the same axes": "multiplies partial sums only by reduced values",
