@@ -15,26 +15,6 @@ faults:
         - {op: reduce_window, in: [a], out: t0, reducer: sum, window_dimensions: [1], window_strides: [1], padding: [[-1, 0]]}
       values: {a: [1, 2]}
   - class: wrong-value
-    when: ["conv_general_dilated:negative-low", "conv_general_dilated:padding", "conv_general_dilated:window", "kind:program", "op:conv_general_dilated", "op:vmap", "vmap:along"]
-    note: every value is off by more than rounding allows
-    case:
-      format: 1
-      kind: program
-      name: fuzz-2-4364
-      mesh: x=2
-      inputs: {j: "f32[1]", g: "f32[1,2,5]", h: "f32[2,2,4]"}
-      program:
-        - op: vmap
-          in: [j]
-          out: t9
-          body:
-            - {op: conv_general_dilated, in: [g, h], out: t6, window_strides: [1], padding: [[-2, 2]], dimension_numbers: [NCW, OIW, NCW]}
-          results: [t6]
-      values:
-        g: [10, 11, 43, 14, -10, -26, 38, -40, -18, -15]
-        h: [7, -5, 26, 2, -27, -10, -7, -6, 6, -18, -21, -9, 22, 27, -20, 32]
-        j: [1]
-  - class: wrong-value
     when: ["dtype:integer", "dynamic_slice:partial", "gather:indexed", "gather:partial-window", "kind:program", "op:dynamic_slice", "op:gather", "op:scan", "scan:along"]
     note: every value is wrong, such as 3 for 2
     case:
@@ -53,3 +33,17 @@ faults:
             - {op: gather, in: [t0, d], out: t1, dimension_numbers: {offset_dims: [0], collapsed_slice_dims: [0], start_index_map: [0]}, slice_sizes: [1, 1]}
           results: [t1]
       values: {a: [2], b: [1, 2, 3], c: [0], d: [0]}
+  - class: wrong-value
+    when: ["conv_general_dilated:negative-low", "conv_general_dilated:padding", "conv_general_dilated:window", "kind:program", "op:conv_general_dilated"]
+    note: every value is wrong, such as 1332 for 761
+    case:
+      format: 1
+      kind: program
+      name: fuzz-1-323
+      mesh: x=2
+      inputs: {a: "f32[2,4,2]", b: "f32[4,2,2]"}
+      program:
+        - {op: conv_general_dilated, in: [a, b], out: t0, window_strides: [1], padding: [[-1, 1]], dimension_numbers: [NWC, WIO, NWC]}
+      values:
+        a: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16]
+        b: [17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32]
