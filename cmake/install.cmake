@@ -10,7 +10,7 @@ set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 get_property(data_folders GLOBAL PROPERTY shardcheck_data_folders)
 function(shardcheck_install_data destination)
-  install(DIRECTORY ${data_folders} DESTINATION ${destination}/shardcheck OPTIONAL
+  install(DIRECTORY ${data_folders} DESTINATION ${destination}/shardcheck
     PATTERN __pycache__ EXCLUDE PATTERN "*_test.py" EXCLUDE)
 endfunction()
 

@@ -14,7 +14,8 @@ std::unique_ptr<Target> make_sdy_opt(const TargetOptions& options, const std::st
   with_path.env["SHARDCHECK_SDY_OPT"] = path;
   return make_process_target(
       {.argv = python_adapter_argv("shardy_adapter", ""),
-       .remedy = "It needs a working sdy_opt, and a Python with jax; name one in SHARDCHECK_PYTHON."},
+       .remedy =
+           "It needs a working sdy_opt, and a Python with jax; name one in SHARDCHECK_PYTHON."},
       with_path);
 }
 

@@ -9,7 +9,8 @@
 namespace shardcheck {
 
 // Learns what the cases that bring a target down have in common, to find the next one in a batch
-// with few further crashes. It only orders the search, so a wrong guess costs time and nothing else.
+// with few further crashes. It only orders the search, so a wrong guess costs time and nothing
+// else.
 class Suspects {
  public:
   // `message` is that of the crash.

@@ -151,7 +151,8 @@ class CaseWriter {
   void add_program() {
     add_inputs_and_results();
     const Shapes shapes = case_shapes(case_);
-    json_["program"] = to_json(case_program(case_), {shapes, meshes_.empty() ? Mesh() : meshes_[0]});
+    json_["program"] =
+        to_json(case_program(case_), {shapes, meshes_.empty() ? Mesh() : meshes_[0]});
     json_["shapes"] = shapes_to_json(shapes);
   }
 

@@ -38,8 +38,8 @@ bool check_axis_names(Checker& check, const Mesh& mesh, const PartitionSpec& spe
     }
     const bool repeated = used.test(*axis);
     used.set(*axis);
-    return check.require(kAxesOnce, !repeated, "{} uses axis '{}' twice; keep it in one place", spec,
-                         name);
+    return check.require(kAxesOnce, !repeated, "{} uses axis '{}' twice; keep it in one place",
+                         spec, name);
   });
 }
 

@@ -48,9 +48,9 @@ class TreeWalk {
   bool match(const Subtree& tree, const Tree<Destination>& to) {
     if (to.kind == TreeKind::Leaf) return cover(tree, to.leaf);
     if (to.kind == TreeKind::Null) {
-      return check_.require(kNullCoversNothing, !has_leaves(tree.node),
-                            "`to` is null at {}, where the tree has leaves; give them a destination",
-                            tree.place());
+      return check_.require(
+          kNullCoversNothing, !has_leaves(tree.node),
+          "`to` is null at {}, where the tree has leaves; give them a destination", tree.place());
     }
     check_.cite(kSameNodes);
     if (to.kind != tree.node.kind || to.keys != tree.node.keys ||
@@ -84,7 +84,8 @@ class TreeWalk {
   bool check_whole_placement(const Mesh& mesh, const Dims& shape, const PartitionSpec& spec) {
     if (!check_placement(check_, mesh, shape, spec)) return false;
     return !has_sum_axes(spec) ||
-           check_.refuse(kWholeValues, "{} has unreduced or reduced axes; use the op reshard", spec);
+           check_.refuse(kWholeValues, "{} has unreduced or reduced axes; use the op reshard",
+                         spec);
   }
 
   bool move_leaf(const std::string& path, const SourceLeaf& leaf, const Destination& to) {
@@ -107,7 +108,8 @@ class TreeWalk {
   std::vector<std::string>& group_of(const Mesh& source) {
     std::vector<int> devices = source.devices();
     std::sort(devices.begin(), devices.end());
-    const auto [entry, is_new] = group_by_devices_.emplace(std::move(devices), typing_.groups.size());
+    const auto [entry, is_new] =
+        group_by_devices_.emplace(std::move(devices), typing_.groups.size());
     if (is_new) typing_.groups.emplace_back();
     return typing_.groups[entry->second];
   }

@@ -47,16 +47,24 @@ double term_count(const Site& site) {
 }
 
 Growth sum_growth(const Site& site) { return {.terms = term_count(site)}; }
-Growth position_growth(const Site& site) { return {.of = Growth::Of::Nothing, .constant = term_count(site)}; }
+Growth position_growth(const Site& site) {
+  return {.of = Growth::Of::Nothing, .constant = term_count(site)};
+}
 
-void link_reduction(const Site& site, Links& links) { link_remaining(site, reduced_dims(site), links); }
+void link_reduction(const Site& site, Links& links) {
+  link_remaining(site, reduced_dims(site), links);
+}
 
 void describe_axes(const Site& site, Traits& traits) {
   for (const int64_t dim : reduced_dims(site)) traits.add("along", true, site.in().sharded(dim));
 }
 
-void drop_from_axes(Op& op, const DroppedDims& dropped) { erase_dim(op, "axes", dropped.operands[0]); }
-void drop_beside_axis(Op& op, const DroppedDims& dropped) { erase_dim(op, "axis", dropped.operands[0]); }
+void drop_from_axes(Op& op, const DroppedDims& dropped) {
+  erase_dim(op, "axes", dropped.operands[0]);
+}
+void drop_beside_axis(Op& op, const DroppedDims& dropped) {
+  erase_dim(op, "axis", dropped.operands[0]);
+}
 
 template <DTypes kDTypes>
 void draw_cumulative(Draft& draft) {
@@ -71,20 +79,31 @@ void describe_cumulative(const Site& site, Traits& traits) {
 }
 
 OpGenerator reduction(void (*draw)(Draft&), Growth (*growth)(const Site&), int weight) {
-  return {.draw = draw, .weight = weight, .linear = draw == draw_sum, .link = link_reduction, .growth = growth,
-          .dim_traits = {"along"}, .describe = describe_axes,
+  return {.draw = draw,
+          .weight = weight,
+          .linear = draw == draw_sum,
+          .link = link_reduction,
+          .growth = growth,
+          .dim_traits = {"along"},
+          .describe = describe_axes,
           .drop_dim = draw == draw_argmax ? drop_beside_axis : drop_from_axes};
 }
 
 OpGenerator cumulative(void (*draw)(Draft&), Growth (*growth)(const Site&)) {
-  return {.draw = draw, .growth = growth, .dim_traits = {"along", "reverse"}, .describe = describe_cumulative,
-          .tunable = {"reverse"}, .drop_dim = drop_beside_axis};
+  return {.draw = draw,
+          .growth = growth,
+          .dim_traits = {"along", "reverse"},
+          .describe = describe_cumulative,
+          .tunable = {"reverse"},
+          .drop_dim = drop_beside_axis};
 }
 
 const OpGenerators::Add kSum({"reduce_sum"}, reduction(draw_sum, sum_growth, 4));
-const OpGenerators::Add kExtremum({"reduce_max", "reduce_min"}, reduction(draw_extremum, nullptr, 1));
+const OpGenerators::Add kExtremum({"reduce_max", "reduce_min"},
+                                  reduction(draw_extremum, nullptr, 1));
 const OpGenerators::Add kArgmax({"argmax"}, reduction(draw_argmax, position_growth, 2));
-const OpGenerators::Add kCumsum({"cumsum"}, cumulative(draw_cumulative<DTypes::Numeric>, sum_growth));
+const OpGenerators::Add kCumsum({"cumsum"},
+                                cumulative(draw_cumulative<DTypes::Numeric>, sum_growth));
 const OpGenerators::Add kCummax({"cummax"}, cumulative(draw_cumulative<DTypes::Real>, nullptr));
 
 }  // namespace

@@ -19,7 +19,8 @@ void draw_broadcast(Draft& draft) {
 
 void link_broadcast(const Site& site, Links& links) {
   const Dims& targets = site.params().get<Dims>("broadcast_dimensions");
-  for (size_t dim = 0; dim < targets.size(); ++dim) links.join(site.in(), dim, site.out(), targets[dim]);
+  for (size_t dim = 0; dim < targets.size(); ++dim)
+    links.join(site.in(), dim, site.out(), targets[dim]);
 }
 
 void describe_broadcast(const Site& site, Traits& traits) {
@@ -28,7 +29,8 @@ void describe_broadcast(const Site& site, Traits& traits) {
     const size_t source = std::find(targets.begin(), targets.end(), dim) - targets.begin();
     const bool is_new = source == targets.size();
     traits.add("new-dim", is_new, site.out().sharded(dim));
-    traits.add("stretched", !is_new && site.in().size(source) != site.out().size(dim), site.out().sharded(dim));
+    traits.add("stretched", !is_new && site.in().size(source) != site.out().size(dim),
+               site.out().sharded(dim));
   }
 }
 
@@ -128,7 +130,8 @@ void draw_transpose(Draft& draft) {
 
 void link_transpose(const Site& site, Links& links) {
   const Dims& order = site.params().get<Dims>("permutation");
-  for (size_t dim = 0; dim < order.size(); ++dim) links.join(site.in(), order[dim], site.out(), dim);
+  for (size_t dim = 0; dim < order.size(); ++dim)
+    links.join(site.in(), order[dim], site.out(), dim);
 }
 
 void describe_transpose(const Site& site, Traits& traits) {
@@ -157,7 +160,9 @@ void link_squeeze(const Site& site, Links& links) {
   link_remaining(site, site.params().get<Dims>("dimensions"), links);
 }
 
-void drop_listed_dim(Op& op, const DroppedDims& dropped) { erase_dim(op, "dimensions", dropped.operands[0]); }
+void drop_listed_dim(Op& op, const DroppedDims& dropped) {
+  erase_dim(op, "dimensions", dropped.operands[0]);
+}
 
 void draw_rev(Draft& draft) {
   const int rank = draft.add_subject({.min_rank = 1}).rank();
@@ -166,7 +171,8 @@ void draw_rev(Draft& draft) {
 }
 
 void describe_rev(const Site& site, Traits& traits) {
-  for (const int64_t dim : site.params().get<Dims>("dimensions")) traits.add("reversed", true, site.sharded(dim));
+  for (const int64_t dim : site.params().get<Dims>("dimensions"))
+    traits.add("reversed", true, site.sharded(dim));
 }
 
 std::vector<Op> reversing_less(const Site& site) {
@@ -178,16 +184,36 @@ std::vector<Op> reversing_less(const Site& site) {
 }
 
 const OpGenerators::Add kBroadcast({"broadcast_in_dim"}, {.draw = draw_broadcast,
-    .weight = 3, .linear = true, .link = link_broadcast, .dim_traits = {"new-dim", "stretched"},
-    .describe = describe_broadcast, .drop_dim = drop_broadcast_dim, .refit = refit_broadcast});
-const OpGenerators::Add kReshape({"reshape"}, {.draw = draw_reshape, .weight = 5, .linear = true,
-    .link = link_reshape, .dim_traits = {"merged", "split"}, .describe = describe_reshape, .refit = refit_reshape});
-const OpGenerators::Add kTranspose({"transpose"}, {.draw = draw_transpose, .linear = true,
-    .link = link_transpose, .dim_traits = {"moved"}, .describe = describe_transpose, .drop_dim = drop_transpose_dim});
-const OpGenerators::Add kSqueeze({"squeeze"}, {.draw = draw_squeeze, .weight = 1, .linear = true,
-    .link = link_squeeze, .drop_dim = drop_listed_dim});
-const OpGenerators::Add kRev({"rev"}, {.draw = draw_rev, .dim_traits = {"reversed"}, .describe = describe_rev,
-    .drop_dim = drop_listed_dim, .simpler = reversing_less});
+                                                          .weight = 3,
+                                                          .linear = true,
+                                                          .link = link_broadcast,
+                                                          .dim_traits = {"new-dim", "stretched"},
+                                                          .describe = describe_broadcast,
+                                                          .drop_dim = drop_broadcast_dim,
+                                                          .refit = refit_broadcast});
+const OpGenerators::Add kReshape({"reshape"}, {.draw = draw_reshape,
+                                               .weight = 5,
+                                               .linear = true,
+                                               .link = link_reshape,
+                                               .dim_traits = {"merged", "split"},
+                                               .describe = describe_reshape,
+                                               .refit = refit_reshape});
+const OpGenerators::Add kTranspose({"transpose"}, {.draw = draw_transpose,
+                                                   .linear = true,
+                                                   .link = link_transpose,
+                                                   .dim_traits = {"moved"},
+                                                   .describe = describe_transpose,
+                                                   .drop_dim = drop_transpose_dim});
+const OpGenerators::Add kSqueeze({"squeeze"}, {.draw = draw_squeeze,
+                                               .weight = 1,
+                                               .linear = true,
+                                               .link = link_squeeze,
+                                               .drop_dim = drop_listed_dim});
+const OpGenerators::Add kRev({"rev"}, {.draw = draw_rev,
+                                       .dim_traits = {"reversed"},
+                                       .describe = describe_rev,
+                                       .drop_dim = drop_listed_dim,
+                                       .simpler = reversing_less});
 
 }  // namespace
 }  // namespace shardcheck::gen

@@ -11,9 +11,8 @@ namespace shardcheck::judging {
 namespace {
 
 Fault wrong_type(std::string key, std::string description) {
-  return {.fault = FaultClass::WrongType,
-          .description = std::move(description),
-          .key = std::move(key)};
+  return {
+      .fault = FaultClass::WrongType, .description = std::move(description), .key = std::move(key)};
 }
 
 // The rules of even export say which shardings are valid.
@@ -106,7 +105,8 @@ std::optional<Fault> check_collectives(const Case& c, const CollectiveProgram& p
   for (size_t i = 0; i < names.size(); ++i) {
     const size_t result = program.results[i];
     const Shaped& wanted = shapes.at(names[i]);
-    if (result >= sources.size() || Shaped{sources[result]->dtype, sources[result]->shape} != wanted)
+    if (result >= sources.size() ||
+        Shaped{sources[result]->dtype, sources[result]->shape} != wanted)
       return malformed(fmt::format("the collectives give no array like '{}'", names[i]));
   }
   return std::nullopt;

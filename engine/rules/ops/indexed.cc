@@ -47,7 +47,8 @@ void check_only_batch_is_sharded(OpSite& site, const Rule& rule, const ArrayType
 void check_indices(OpSite& site, const Rule& rule, const IndexDims& dims) {
   const ArrayType& indices = site.operand(1);
   for (int dim = 0; dim < indices.rank(); ++dim) {
-    if (!contains(dims.indices_batching, dim)) check_only_batch_is_sharded(site, rule, indices, dim);
+    if (!contains(dims.indices_batching, dim))
+      check_only_batch_is_sharded(site, rule, indices, dim);
   }
 }
 
@@ -131,7 +132,8 @@ void type_scatter(OpSite& site) {
   }
 }
 
-const OpRules::Add kGatherOp({"gather"}, {type_gather, Takes::ReducedAndUnreduced, &kGatherOnOneMesh});
+const OpRules::Add kGatherOp({"gather"},
+                             {type_gather, Takes::ReducedAndUnreduced, &kGatherOnOneMesh});
 const OpRules::Add kScatterOps({"scatter", "scatter_add"},
                                {type_scatter, Takes::ReducedAndUnreduced, &kScatterOnOneMesh});
 

@@ -41,11 +41,12 @@ std::optional<Run> find_run(std::span<const int64_t> coarse, std::span<const int
     coarse = coarse.first(coarse.size() - 1);
     fine = fine.first(fine.size() - 1);
   }
-  const size_t first = std::mismatch(coarse.begin(), coarse.end(), fine.begin()).first - coarse.begin();
+  const size_t first =
+      std::mismatch(coarse.begin(), coarse.end(), fine.begin()).first - coarse.begin();
   if (first == coarse.size()) return std::nullopt;
   const size_t length = run_length(coarse, fine, first);
-  const bool rest_agrees =
-      std::equal(coarse.begin() + first + 1, coarse.end(), fine.begin() + first + length, fine.end());
+  const bool rest_agrees = std::equal(coarse.begin() + first + 1, coarse.end(),
+                                      fine.begin() + first + length, fine.end());
   if (length == 0 || !rest_agrees) return std::nullopt;
   return Run{first, length};
 }
@@ -76,10 +77,11 @@ void deal_axes(OpSite& site, const Axes& axes, size_t first, size_t count) {
   for (const std::string& axis : axes) {
     while (rest == 1 && dim + 1 < first + count) rest = result.shape[++dim];
     const int64_t size = site.mesh.axis(axis).size;
-    if (!site.check.require(kAxesDivide, rest > 1 && rest % size == 0,
-                            "reshaping {} to {} leaves {} of dimension {} for axis '{}' of size {}; "
-                            "give an out_sharding",
-                            site.operand(), result.shape, rest, dim, axis, size)) {
+    if (!site.check.require(
+            kAxesDivide, rest > 1 && rest % size == 0,
+            "reshaping {} to {} leaves {} of dimension {} for axis '{}' of size {}; "
+            "give an out_sharding",
+            site.operand(), result.shape, rest, dim, axis, size)) {
       return;
     }
     rest /= size;
