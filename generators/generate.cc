@@ -11,7 +11,7 @@ namespace {
 constexpr int kMaxGeneratedDevices = 256;
 
 CaseKind draw_kind(Random& random, const std::vector<CaseKind>& kinds) {
-  if (contains(kinds, CaseKind::Program) && random.percent(90)) return CaseKind::Program;
+  if (contains(kinds, CaseKind::Program) && random.percent(94)) return CaseKind::Program;
   return random.pick(kinds);
 }
 

@@ -218,6 +218,16 @@ TEST_F(Campaigns, InASimulatorTheFirstOpThatFailsIsTheCause) {
   EXPECT_EQ(run.findings[0].description, "bad operand of rev");
 }
 
+TEST_F(Campaigns, ACrashThatABatchPinsOnABystanderJoinsItsCause) {
+  int batched = 0;
+  const RunRecord run = fuzz_with(crash_if([&](const Case& c, const AskOptions& ask) {
+    if (has_op(c, "rev")) return is_sharded(c);
+    return ask.may_batch && batched++ == 0;
+  }));
+  ASSERT_EQ(run.findings.size(), 1);
+  EXPECT_EQ(run.findings[0].signature, "crash in rev: Check failed planted");
+}
+
 TEST_F(Campaigns, SomeCasesRunAloneSinceABatchCanHideAFault) {
   options_.cases = 2000;
   EXPECT_GT(fuzz_with(crash_if([](const Case&, const AskOptions& ask) {

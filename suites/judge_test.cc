@@ -267,6 +267,8 @@ TEST(Judge, RunsThePartitionersCollectives) {
 }
 
 TEST(MessageKey, KeepsOnlyWhatSurvivesShrinking) {
+  EXPECT_EQ(judging::message_key("lost (" + std::string(230, '1') + ") dimensions"),
+            "lost dimensions");
   EXPECT_EQ(judging::message_key(
                 "F0102 13:00:01.5 77 shape.cc:166] Check failed: size >= 0 (-1 vs. 0)\nstack"),
             "Check failed size");

@@ -26,8 +26,10 @@ Axes draw_mapped_axes(Draft& draft) {
     random.shuffle(axes);
     axes.resize(random.between(1, std::ssize(axes) - 1));
   }
-  const std::string& stray = random.pick(mesh.axes()).name;
-  if (draft.style.careless && !contains(axes, stray) && random.percent(30)) axes.push_back(stray);
+  for (const MeshAxis& axis : mesh.axes()) {
+    if (draft.style.careless && axis.type == AxisType::Manual && random.percent(60))
+      axes.push_back(axis.name);
+  }
   if (axes.size() < mesh.axes().size() || has_axis_type(mesh, AxisType::Manual) ||
       random.percent(20)) {
     draft.op.params.set("axis_names", axes);

@@ -66,21 +66,22 @@ bool Cause::covers(const Cause& other) const {
 }
 
 std::optional<Cause> Cause::joined_with(const Cause& other) const {
-  // An error's words name its cause in any op. A crash's are often those of a check that many ops
-  // share.
-  const bool may_differ_in_ops =
-      is_told_by_message(fault) && fault != FaultClass::Crash && !key.empty();
-  const bool is_same_symptom = may_differ_in_ops ? fault == other.fault && key == other.key
-                                                 : of_any_sharding() == other.of_any_sharding();
-  if (!is_same_symptom) return std::nullopt;
+  if (fault != other.fault || key != other.key) return std::nullopt;
   Cause common{fault, key};
   std::set_intersection(features.begin(), features.end(), other.features.begin(),
                         other.features.end(), std::back_inserter(common.features));
+  if (is_told_by_message(fault) && !key.empty()) {
+    // An error's words name its cause in any op. A crash's are often those of a check that many
+    // ops share.
+    const bool is_one = fault != FaultClass::Crash || !subjects(common.features).empty();
+    return is_one ? std::optional(common) : std::nullopt;
+  }
   const size_t shared = traits(common).size();
   const bool mostly_agree =
       shared > 0 && 3 * shared >= 2 * std::min(traits(*this).size(), traits(other).size());
-  if (key.empty() && !mostly_agree) return std::nullopt;
-  return common;
+  const bool is_one =
+      of_any_sharding() == other.of_any_sharding() && (!key.empty() || mostly_agree);
+  return is_one ? std::optional(common) : std::nullopt;
 }
 
 bool Cause::explains(const Trial& failed) const {

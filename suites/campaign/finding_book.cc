@@ -11,6 +11,10 @@ FindingBook::Filing count_in(Finding& finding) {
   return {finding.signature, finding.expected_because};
 }
 
+bool is_same_symptom(const Cause& a, const Cause& b) {
+  return a.fault == b.fault && a.key == b.key;
+}
+
 }  // namespace
 
 void FindingBook::drop_expectation(const std::string& origin) {
@@ -57,11 +61,11 @@ std::optional<FindingBook::Filing> FindingBook::file(const Diagnosis& found) {
   if (auto filing = file(found.shrunk, found.trial)) return filing;
   if (found.is_minimal) return std::nullopt;
   if (auto filing = file_by_op(found.trial)) return filing;
-  // Failures that need a whole batch cannot be shrunk, so only their symptom tells them apart.
+  if (found.batch.size() < 2) return std::nullopt;
+  // Which case of a batch gets the blame is chance, so only the symptom tells such failures apart.
   for (Entry& entry : entries_) {
-    const bool is_same_symptom =
-        entry.cause.fault == found.cause.fault && entry.cause.key == found.cause.key;
-    if (!entry.shows_alone && found.batch.size() > 1 && is_same_symptom)
+    if (is_same_symptom(entry.cause, found.cause) &&
+        (!entry.shows_alone || !found.cause.key.empty()))
       return count_in(entry.finding);
   }
   return std::nullopt;
@@ -88,8 +92,10 @@ std::vector<Finding> FindingBook::add(const Diagnosis& found, Finding finding) {
   const bool shows_alone = found.batch.size() < 2;
   std::vector<Finding> absorbed;
   std::erase_if(entries_, [&](Entry& entry) {
-    if (!shows_alone || !entry.finding.expected_because.empty() || !found.cause.covers(entry.cause))
-      return false;
+    const bool is_explained =
+        found.cause.covers(entry.cause) || (!entry.shows_alone && !found.cause.key.empty() &&
+                                            is_same_symptom(entry.cause, found.cause));
+    if (!shows_alone || !entry.finding.expected_because.empty() || !is_explained) return false;
     finding.count += entry.finding.count;
     if (entry.finding.signature != finding.signature) {
       absorbed_by_[entry.finding.signature] = finding.signature;

@@ -40,7 +40,7 @@ std::string first_line(std::string_view message) {
 
 std::string message_key(std::string_view message) {
   constexpr int kWords = 10;
-  std::string line = first_line(message);
+  std::string line(message.substr(0, message.find('\n')));
   // A log prefix ends in an unmatched ']'.
   if (const size_t prefix = line.find("] "); prefix < line.find('[')) line.erase(0, prefix + 2);
   line = without_brackets_and_quotes(line);
