@@ -82,6 +82,8 @@ class Placements {
 
 void add_op_features(Features& features, const Site& site, bool on_a_mesh) {
   const std::string& name = site.op->name;
+  // A fault that needs the op twice must not stand for the faults of the op alone.
+  add(features, name, "repeated", contains(features, "op:" + name));
   add(features, "op", name);
   Placements placements;
   for (const Value* result : site.results) placements.include(*result);

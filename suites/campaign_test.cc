@@ -79,6 +79,11 @@ Tamper both(const Tamper& first, const Tamper& second) {
   };
 }
 
+void spoil(Answer& answer) {
+  Array& data = *answer.values[0].shards[0].data;
+  if (data.size() > 0) data.set_integer(0, data.real(0) == 0 ? 1 : 0);
+}
+
 // Of pads whose padding_config has an entry with this sign in this column.
 Tamper spoil_pads(int column, int sign) {
   return [=](const Case& c, const AskOptions&, Answer& answer) {
@@ -87,9 +92,7 @@ Tamper spoil_pads(int column, int sign) {
       return std::any_of(config.begin(), config.end(),
                          [=](const Dims& dim) { return dim[column] * sign > 0; });
     };
-    if (!has_op(c, "pad", is_narrow)) return;
-    Array& data = *answer.values[0].shards[0].data;
-    if (data.size() > 0) data.set_integer(0, data.real(0) == 0 ? 1 : 0);
+    if (has_op(c, "pad", is_narrow)) spoil(answer);
   };
 }
 
@@ -170,6 +173,20 @@ TEST_F(Campaigns, ACauseIsReportedOnceShrunkAndReplayable) {
   EXPECT_EQ(
       run_cases(read_case_file(dir_ + "/" + finding.case_file), {options_.campaign}).counts.failed,
       1);
+}
+
+TEST_F(Campaigns, AFaultThatNeedsAnOpTwiceDoesNotHideOneInTheOpAlone) {
+  const Tamper twice = [](const Case& c, const AskOptions&, Answer& answer) {
+    const Program& ops = case_program(c);
+    if (std::count_if(ops.begin(), ops.end(), [](const Op& op) { return op.name == "pad"; }) > 1)
+      spoil(answer);
+  };
+  const RunRecord run = fuzz_with(both(twice, spoil_pads(2, 1)));
+  const auto has_ops = [](size_t count) {
+    return [count](const Finding& finding) { return case_program(finding.shrunk).size() == count; };
+  };
+  EXPECT_TRUE(std::any_of(run.findings.begin(), run.findings.end(), has_ops(1)));
+  EXPECT_TRUE(std::any_of(run.findings.begin(), run.findings.end(), has_ops(2)));
 }
 
 TEST_F(Campaigns, OneErrorInManyOpsIsOneFinding) {

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cstdio>
 #include <exception>
-#include <utility>
 
 #include "generators/features.h"
 #include "generators/generate.h"
@@ -217,7 +216,9 @@ std::optional<FindingBook::Filing> Campaign::look_into(int job, const Batch& bat
 
 FindingBook::Filing Campaign::add_finding(int job, Diagnosis found, bool is_from_corpus) {
   if (!options_.corpus.empty() && !is_from_corpus) add_to_corpus(found, options_.corpus);
-  const Cause own_cause = std::exchange(found.cause, book_.widened(found));
+  const Cause own_cause = found.cause;
+  // An expectation must stay narrow, so only a message or a pattern may widen one.
+  if (options_.expectations.empty() || !own_cause.key.empty()) found.cause = book_.widened(found);
   const Finding finding = publish_finding(found, examiners_[job]->target(), options_);
   for (const Finding& absorbed : book_.add(found, finding)) withdraw_finding(absorbed, options_);
   steering_.observe(found.trial, /*is_shrunk=*/true);
