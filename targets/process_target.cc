@@ -81,7 +81,7 @@ class Inquiry {
     return was_lost;
   }
 
-  // Answers at least one case. Those after the culprit are left for the caller to ask together.
+  // Cases after the culprit are left for the caller to ask together.
   void find_culprit(const Running& running, const AdapterLost& lost) {
     Answer answer{.outcome = lost.outcome, .message = lost.what(), .batched = running.batched};
     const size_t first = running.batch.front();
@@ -91,12 +91,30 @@ class Inquiry {
       for (const Batch& part : suspects_.split(cases_, running.batch, answer.message)) {
         if (settle(part)) return;
       }
+      // A member that fails on some devices leaves the others waiting in a collective.
+      const auto has_failed = [&](size_t i) {
+        return answers_[i]->outcome == Outcome::InternalError;
+      };
+      if (lost.outcome == Outcome::Hung &&
+          std::any_of(running.batch.begin(), running.batch.end(), has_failed))
+        return;
+      if (lost.outcome == Outcome::Hung && !std::exchange(is_patient_, true)) {
+        for (const size_t i : running.batch) answers_[i].reset();
+        return;
+      }
       answer.batched = true;
       answer.message +=
           fmt::format("\nonly together with {} other cases; no part of them did it again",
                       running.batch.size() - 1);
     }
     answers_[first] = std::move(answer);
+  }
+
+  // A batch that is slow is split early. Only the whole time limit makes a hang.
+  double seconds_to_wait(const Running& running) const {
+    constexpr double kShareForBatch = 0.15;
+    const bool is_hasty = !is_patient_ && unanswered(running.batch).size() > 1;
+    return is_hasty ? kShareForBatch * timeout_seconds_ : timeout_seconds_;
   }
 
   void ask(const Batch& batch, Running& running) {
@@ -124,7 +142,7 @@ class Inquiry {
     };
     size_t reports_left = kReportsPerCase * batch.size();
     for (size_t answers_left = batch.size(); answers_left > 0;) {
-      const Json json = link_.receive(timeout_seconds_, max_bytes);
+      const Json json = link_.receive(seconds_to_wait(running), max_bytes);
       const Field line(json, "line");
       if (const auto error = line.find("error")) bad_input("it failed: {}", error->text());
       if (const auto ids = line.find("running")) {
@@ -149,6 +167,7 @@ class Inquiry {
   std::span<const Case> cases_;
   AskOptions options_;
   double timeout_seconds_;
+  bool is_patient_ = false;
   std::vector<std::optional<Answer>> answers_;
 };
 

@@ -27,9 +27,9 @@ std::unique_ptr<Target> shell_adapter(std::string_view rest, double timeout_seco
 }
 
 // An adapter that takes each request as one batch, and aborts when `dies` holds for its `ops`.
-std::unique_ptr<Target> batching_adapter(std::string_view dies) {
+std::unique_ptr<Target> batching_adapter(std::string_view dies, double timeout_seconds = 30) {
   const std::string program = fmt::format(R"(
-import json, os, sys
+import json, os, sys, time
 for request in map(json.loads, sys.stdin):
     cases = request.get("cases", [])
     print(json.dumps(dict(running=[c["id"] for c in cases], batched=True)) if cases else '{}', flush=True)
@@ -41,7 +41,8 @@ for request in map(json.loads, sys.stdin):
         print(json.dumps(dict(id=c["id"], outcome="accepted")), flush=True)
 )",
                                           kHandshake, dies);
-  return make_process_target({{"python3", "-S", "-c", program}}, {});
+  return make_process_target({{"python3", "-S", "-c", program}},
+                             {.timeout_seconds = timeout_seconds});
 }
 
 std::vector<Case> programs(const std::vector<std::string>& ops) {
@@ -139,6 +140,18 @@ TEST(Loss, ACrashThatNeedsCompanyIsKept) {
   EXPECT_THAT(outcomes(answers), ElementsAre(Outcome::Crashed, Outcome::Accepted));
   EXPECT_TRUE(answers[0].batched);
   EXPECT_THAT(answers[0].message, HasSubstr("only together"));
+}
+
+TEST(Loss, ABatchThatIsOnlySlowIsNoHang) {
+  const auto target = batching_adapter("len(ops) > 1 and time.sleep(0.8)", 4);
+  EXPECT_THAT(outcomes(target->answer(programs({"neg", "abs"}), {.may_batch = true})),
+              ElementsAre(Outcome::Accepted, Outcome::Accepted));
+}
+
+TEST(Loss, AHangThatNeedsCompanyIsKept) {
+  const auto target = batching_adapter("len(ops) > 1 and time.sleep(60)", 1.5);
+  EXPECT_THAT(outcomes(target->answer(programs({"neg", "abs"}), {.may_batch = true})),
+              ElementsAre(Outcome::Hung, Outcome::Accepted));
 }
 
 TEST(ChildProcess, TakesItsDescendantsWithIt) {
