@@ -78,6 +78,7 @@ Diagnosis shrunk(Examiner& examiner, Diagnosis found, bool may_batch,
 void shrink_and_confirm(Examiner& examiner, Diagnosis& found, bool needs_flags,
                         const TriageOptions& options) {
   for (const bool with_flags : {true, false}) {
+    if (options.is_time_up()) return;
     if (with_flags != needs_flags &&
         (needs_flags || !examiner.examine(found.shrunk, true).failed()))
       continue;
@@ -94,7 +95,8 @@ void shrink_and_confirm(Examiner& examiner, Diagnosis& found, bool needs_flags,
 
 bool fails_unsharded(Examiner& examiner, const Diagnosis& found) {
   const std::optional<Case> plain = without_sharding(found.shrunk);
-  if (!plain) return false;
+  // Asking after a hang would cost the whole time limit again.
+  if (!plain || found.trial.fault().fault == FaultClass::Hang) return false;
   const Trial trial = examiner.examine(*plain);
   return trial.judgement.fault && trial.fault().fault == found.trial.fault().fault;
 }
