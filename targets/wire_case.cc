@@ -184,7 +184,7 @@ class CaseWriter {
       entry["out"] = op.out;
       Json& params = entry["params"] = Json::object();
       for (const auto& [name, param] : op.params.entries()) {
-        params[name] = std::visit([this](const auto& value) { return to_json(value); }, param);
+        params[name] = std::visit([&](const auto& value) { return to_json(value); }, param);
       }
       if (op.results.empty()) continue;
       Shapes visible = scope.visible;
