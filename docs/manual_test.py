@@ -32,7 +32,7 @@ def test_the_engine_passes_each_example_case(shardcheck, tmp_path, case):
     assert run.returncode == 0, run.stdout + run.stderr
 
 
-@pytest.mark.parametrize("words", commands())
+@pytest.mark.parametrize("words", list(commands()))
 def test_each_example_command_uses_real_flags(shardcheck, words):
     usage = shardcheck(words[0], "--help").stdout
     assert f"shardcheck {words[0]}" in usage
