@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The nightly run as a Slurm job. Submit it from a checkout that `ci/setup tests` has built:
+# The nightly run as a Slurm job. Submit it from a checkout that `ci/setup nightly` has built:
 #   sbatch ci/workflows/nightly.sbatch HISTORY OUT
 # For every night, put that line in scrontab. Each job's reports go to OUT/<job id>.
 #SBATCH --job-name=shardcheck-nightly

@@ -25,7 +25,7 @@ jobs:
           path: ${{ env.HISTORY }}
           key: shardcheck-history-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: shardcheck-history-
-      - run: ci/setup tests
+      - run: ci/setup nightly
       - run: ci/nightly "$HISTORY" "$OUT"
       - name: Keep the history, also of a night that failed
         if: ${{ !cancelled() }}
