@@ -1,10 +1,12 @@
 #include "targets/ranks/rank_group.h"
 
+#include <fmt/ranges.h>
 #include <poll.h>
 #include <sys/socket.h>
 
 #include <algorithm>
 #include <csignal>
+#include <numeric>
 #include <sstream>
 
 #include "spec/errors.h"
@@ -22,9 +24,7 @@ constexpr double kSilentSeconds = 1;
 
 // "rank 2", "ranks 1, 3"
 std::string name_ranks(const std::vector<int>& ranks) {
-  std::string text = ranks.size() == 1 ? "rank " : "ranks ";
-  for (const int rank : ranks) text += fmt::format("{}{}", rank == ranks[0] ? "" : ", ", rank);
-  return text;
+  return fmt::format("{} {}", ranks.size() == 1 ? "rank" : "ranks", fmt::join(ranks, ", "));
 }
 
 }  // namespace
@@ -168,9 +168,11 @@ class RankGroup::Round {
 };
 
 RankGroup::RankGroup(const Launch& launch, double seconds) : starts_all_(launch.starts_all) {
-  Listener listener(launch.reach);
+  const std::string folder = starts_all_ ? scratch_.emplace().path() : "";
+  Listener listener(launch.reach, folder);
   for (ChildOptions options : launch.children) {
     options.env[kInvitationVariable] = listener.invitation();
+    options.env[kScratchVariable] = folder;
     children_.push_back(std::make_unique<ChildProcess>(options));
   }
   admit_all(listener, launch.rank_count, seconds);
@@ -210,7 +212,7 @@ std::vector<Packet> RankGroup::ask(const Packet& request, double seconds, const 
 void RankGroup::admit_all(Listener& listener, int rank_count, double seconds) {
   const Deadline deadline = deadline_after(seconds);
   std::vector<int> missing(rank_count);
-  for (int rank = 0; rank < rank_count; ++rank) missing[rank] = rank;
+  std::iota(missing.begin(), missing.end(), 0);
   while (!missing.empty()) {
     std::optional<Guest> guest = listener.admit(deadline_after(0.02));
     if (guest && std::erase(missing, guest->rank) == 1) ranks_.push_back(std::move(*guest));

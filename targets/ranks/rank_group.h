@@ -1,11 +1,13 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "targets/ranks/launch.h"
+#include "targets/ranks/scratch.h"
 
 namespace shardcheck::ranks {
 
@@ -35,6 +37,7 @@ class RankGroup {
   void admit_all(Listener& listener, int rank_count, double seconds);
   std::string cause_of_death(int rank);
 
+  std::optional<ScratchFolder> scratch_;  // of ranks that we start; it outlives them
   std::vector<std::unique_ptr<ChildProcess>> children_;
   std::vector<Guest> ranks_;
   bool starts_all_;

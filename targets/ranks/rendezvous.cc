@@ -5,7 +5,6 @@
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -28,11 +27,6 @@ struct Greeting {
   int rank;
   int pid;
 };
-
-std::string random_hex() {
-  std::random_device random;
-  return fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
-}
 
 void check(int result, const char* action) {
   if (result < 0) cannot_run("cannot {}: {}", action, std::strerror(errno));
@@ -77,25 +71,24 @@ Descriptor connect_to_port(const std::string& host, const std::string& port) {
 
 }  // namespace
 
-Listener::Listener(Reach reach) {
-  const std::string address = reach == Reach::Files ? listen_on_file() : listen_on_port(reach);
+std::string random_hex() {
+  std::random_device random;
+  return fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
+}
+
+Listener::Listener(Reach reach, const std::string& folder) {
+  const std::string address =
+      reach == Reach::Files ? listen_on_file(folder) : listen_on_port(reach);
   check(listen(socket_.get(), SOMAXCONN), "listen for ranks");
   invitation_ = random_hex() + " " + address;
 }
 
-Listener::~Listener() {
-  if (!path_.empty()) unlink(path_.c_str());
-}
-
-// Not under TMPDIR, which can be longer than a socket's address.
-std::string Listener::listen_on_file() {
+std::string Listener::listen_on_file(const std::string& folder) {
   socket_ = open_socket(AF_UNIX);
-  check(fchmod(socket_.get(), S_IRUSR | S_IWUSR), "make a socket private");
-  const std::string path = "/tmp/shardcheck-" + random_hex();
+  std::string path = folder + "/socket";
   const sockaddr_un address = file_address(path);
   check(bind(socket_.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address),
-        "make a socket in /tmp");
-  path_ = path;
+        "make a socket for ranks");
   return path;
 }
 

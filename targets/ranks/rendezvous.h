@@ -28,10 +28,8 @@ struct Guest {
 // Lives only until all ranks have come.
 class Listener {
  public:
-  explicit Listener(Reach reach);
-  Listener(const Listener&) = delete;
-  Listener& operator=(const Listener&) = delete;
-  ~Listener();
+  // With Reach::Files, the socket is made in `folder`, and left there.
+  Listener(Reach reach, const std::string& folder);
 
   const std::string& invitation() const { return invitation_; }
 
@@ -39,13 +37,15 @@ class Listener {
   std::optional<Guest> admit(Deadline deadline);
 
  private:
-  std::string listen_on_file();
+  std::string listen_on_file(const std::string& folder);
   std::string listen_on_port(Reach reach);
 
   Descriptor socket_;
-  std::string path_;
   std::string invitation_;
 };
+
+// 32 digits that cannot be guessed.
+std::string random_hex();
 
 // Throws CannotRun.
 Connection accept_invitation(const std::string& invitation, int rank);

@@ -4,6 +4,7 @@
 //   join [PROGRAM]    is a rank of the user's launcher; PROGRAM, if given, serves in its place
 
 #include <mpi.h>
+#include <sys/stat.h>
 
 #include <array>
 #include <cstdlib>
@@ -13,6 +14,7 @@
 #include "spec/errors.h"
 #include "targets/ranks/launch.h"
 #include "targets/ranks/programs/isolate.h"
+#include "targets/ranks/scratch.h"
 #include "targets/ranks/serve.h"
 
 namespace shardcheck::ranks {
@@ -36,12 +38,24 @@ constexpr std::array<std::array<const char*, 2>, 10> kOneMachineSettings{{
     {"OMPI_MCA_osc", "sm"},
 }};
 
+void keep_files_in(const std::string& scratch) {
+  setenv("TMPDIR", scratch.c_str(), 1);
+  const std::string segments = shared_memory_twin(scratch);
+  if (mkdir(segments.c_str(), S_IRWXU) == 0) {
+    setenv("OMPI_MCA_btl_vader_backing_directory", segments.c_str(), 0);
+  }
+}
+
 [[noreturn]] void start(std::span<const std::string> count_and_command) {
   for (const auto& [name, value] : kOneMachineSettings) setenv(name, value, 0);
   // Inside an allocation, mpirun would spread the ranks over its machines.
   unsetenv("SLURM_JOBID");
-  // The session files then vanish with the ranks, however they end.
-  if (isolate()) setenv("TMPDIR", "/dev/shm", 1);
+  // A killed mpirun leaves its files, so they go where they vanish with the ranks.
+  if (isolate()) {
+    setenv("TMPDIR", "/dev/shm", 1);
+  } else if (const char* scratch = std::getenv(kScratchVariable)) {
+    keep_files_in(scratch);
+  }
   std::vector<std::string> command{SHARDCHECK_MPIRUN, "--oversubscribe", "--bind-to", "none",
                                    "-np"};
   command.insert(command.end(), count_and_command.begin(), count_and_command.end());

@@ -13,6 +13,7 @@
 #include "spec/files.h"
 #include "targets/engine/local_target.h"
 #include "targets/ranks/ranks_target.h"
+#include "targets/ranks/scratch.h"
 
 // The real rank programs, with the nccl one linked against the double.
 namespace shardcheck::ranks {
@@ -184,9 +185,37 @@ TEST_F(RanksFixture, AMissingBackEndSaysWhatToInstall) {
               ThrowsMessage<CannotRun>(HasSubstr("Install Open MPI")));
 }
 
+std::vector<std::string> files_in(const ScratchFolder& scratch) {
+  std::vector<std::string> folders{scratch.path(), shared_memory_twin(scratch.path())};
+  for (const std::string& folder : folders) write_file(folder + "/file", "");
+  return folders;
+}
+
+TEST(Scratch, GoesWithItsOwner) {
+  for (const std::string& folder : files_in(ScratchFolder())) EXPECT_FALSE(fs::exists(folder));
+}
+
+TEST_F(RanksFixture, ScratchGoesWhenOurWholeProcessGroupIsKilled) {
+  const pid_t harness = fork();
+  if (harness == 0) {
+    const ScratchFolder scratch;
+    write_file(folder_ + "scratch", files_in(scratch).at(0));
+    if (setpgid(0, 0) == 0) kill(0, SIGKILL);
+    _exit(1);
+  }
+  int status = 0;
+  waitpid(harness, &status, 0);
+  EXPECT_EQ(describe_exit(status), "killed by SIGKILL");
+  const std::string path = read_file(folder_ + "scratch");
+  const auto is_left = [&] { return fs::exists(path) || fs::exists(shared_memory_twin(path)); };
+  for (int tries = 0; tries < 500 && is_left(); ++tries) usleep(20'000);
+  EXPECT_FALSE(is_left());
+}
+
 TEST(Rendezvous, AdmitsOnlyThoseWithTheSecret) {
   for (const Reach reach : {Reach::Files, Reach::Loopback}) {
-    Listener listener(reach);
+    const ScratchFolder scratch;
+    Listener listener(reach, scratch.path());
     std::string wrong = listener.invitation();
     wrong[0] = 'x';
     const Connection stranger = accept_invitation(wrong, 0);
@@ -197,7 +226,8 @@ TEST(Rendezvous, AdmitsOnlyThoseWithTheSecret) {
 }
 
 TEST(Rendezvous, CarriesLargeAndSmallPartsInOrder) {
-  Listener listener(Reach::Files);
+  const ScratchFolder scratch;
+  Listener listener(Reach::Files, scratch.path());
   Connection rank = accept_invitation(listener.invitation(), 0);
   Guest guest = listener.admit(deadline_after(5)).value();
   Packet sent{Say::Run, {std::string(1 << 20, 'a'), "", "b"}};
