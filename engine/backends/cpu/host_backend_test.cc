@@ -92,6 +92,45 @@ TEST(HostBackend, TransposesColumnsOfBytes) {
   }
 }
 
+// Two pairs of copies that interleave, between arrays that have a gap after every loop.
+void expect_short_rows_copied(Backend& backend, const std::vector<int64_t>& counts,
+                              int64_t run_bytes) {
+  StridedCopy first{.run_bytes = run_bytes, .rank = static_cast<int>(counts.size())};
+  int64_t from_bytes = 2 * run_bytes;
+  int64_t to_bytes = run_bytes;
+  for (int loop = first.rank - 1; loop >= 0; --loop) {
+    first.counts[loop] = counts[loop];
+    first.from_stride_bytes[loop] = from_bytes;
+    first.to_stride_bytes[loop] = to_bytes;
+    from_bytes = (from_bytes * counts[loop]) + 3;
+    to_bytes = (to_bytes * counts[loop]) + 1;
+  }
+  const Bytes from = noise(2 * from_bytes);
+  Bytes to(4 * to_bytes);
+  Bytes expected = to;
+  std::vector<StridedCopy> copies(4, first);
+  for (int64_t i = 0; i < 4; ++i) {
+    copies[i].from = &from[(i / 2 * from_bytes) + (i % 2 * run_bytes)];
+    copies[i].to = &to[i * to_bytes];
+    copy_plainly(copies[i], 0, copies[i].from, &expected[i * to_bytes]);
+  }
+  backend.copy(copies);
+  EXPECT_EQ(std::memcmp(to.data(), expected.data(), to.size()), 0)
+      << testing::PrintToString(counts) << " runs of " << run_bytes;
+}
+
+TEST(HostBackend, CopiesShortRows) {
+  const auto backend = make_cpu_backend(3);
+  for (const int64_t run_bytes : {1, 2, 3, 4, 7, 8, 16, 24, 32, 64, 127, 128}) {
+    expect_short_rows_copied(*backend, {5, 7}, run_bytes);
+    expect_short_rows_copied(*backend, {2, 131, 2}, run_bytes);
+    expect_short_rows_copied(*backend, {2, 3, 8, 2, 16}, run_bytes);
+    // Large enough to be cut into tasks, which then begin within a row.
+    expect_short_rows_copied(*backend, {1 + (20'000 / run_bytes), 5, 3}, run_bytes);
+  }
+  expect_short_rows_copied(*backend, {4200, 2, 3}, 128);  // more than the caches hold
+}
+
 struct AddIndex {
   int64_t* out;
 

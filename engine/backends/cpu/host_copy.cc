@@ -5,6 +5,7 @@
 
 #include "engine/backends/cpu/byte_transpose.h"
 #include "engine/backends/cpu/copy_loops.h"
+#include "engine/backends/cpu/run_table.h"
 #include "engine/backends/cpu/thread_pool.h"
 
 namespace shardcheck::host {
@@ -15,6 +16,7 @@ constexpr int64_t kThreadedBytes = int64_t{1} << 20;
 // From this size on, a batch and its sources overflow the caches.
 constexpr int64_t kStreamedBytes = int64_t{12} << 20;
 constexpr int64_t kTaskBytes = int64_t{256} << 10;
+constexpr size_t kMostBundlesATask = 64;
 // What a streamed copy moves before the next of its bundle has a turn.
 constexpr int64_t kTurnBytes = 1024;
 constexpr int64_t kTurnsAhead = 2;
@@ -22,8 +24,10 @@ constexpr int64_t kAssemblyBytes = int64_t{16} << 10;
 // The hardware fetches ahead within runs of this length by itself.
 constexpr int64_t kLongRunBytes = 4096;
 
-void copy_runs(const StridedCopy& copy, int64_t first, int64_t last) {
-  while (first < last) {
+void copy_whole(const StridedCopy& copy) {
+  const int64_t last = run_count(copy);
+  if (RunTable::suits(copy)) return RunTable(copy).copy_runs(copy, 0, last);
+  for (int64_t first = 0; first < last;) {
     const Row row = row_at(copy, first, last - first);
     copy_row(row, NothingAhead());
     first += row.count;
@@ -65,11 +69,12 @@ bool interleaves(const Member& first, const Member& later) {
 // Whether the copies are all the columns of a matrix of bytes, to or from dense arrays, and come in
 // groups that fill vectors.
 bool are_byte_columns(std::span<const Member> members) {
-  const Row row = row_at(*members[0].copy, 0, 1);
+  const Row row = row_at(*members[0].copy, 0, kTileRows);
   const int64_t count = std::ssize(members);
   const bool fill_vectors = count > 1 && (kTileRows % count == 0 || count % kTileRows == 0);
   const auto skips = [](const Member& a, const Member& b) { return b.address != a.address + 1; };
-  return row.run_bytes == 1 && fill_vectors && members[0].stride_bytes == count &&
+  return row.run_bytes == 1 && row.count == kTileRows && fill_vectors &&
+         members[0].stride_bytes == count &&
          std::min(row.from_stride_bytes, row.to_stride_bytes) == 1 &&
          std::adjacent_find(members.begin(), members.end(), skips) == members.end();
 }
@@ -83,29 +88,43 @@ class Bundle {
         streams_(streams),
         transposes_(are_byte_columns(members)) {}
 
-  int64_t bytes_each() const { return first_->run_bytes * run_count(*first_); }
+  int64_t bytes() const { return bytes_each() * std::ssize(members_); }
 
-  int64_t task_bytes_each() const {
-    const int64_t turn_bytes =
-        has_long_runs() ? kLongRunBytes : runs_per_turn() * first_->run_bytes;
-    return turn_bytes * (1 + (kTaskBytes / (turn_bytes * std::ssize(members_))));
+  // Whether other bundles are likely to read or write between its rows, in the same pages.
+  bool leaves_narrow_gaps() const {
+    return first_->rank > 1 && first_->run_bytes * first_->counts[first_->rank - 1] < kLongRunBytes;
   }
 
-  // Bytes [begin, end) of each copy, in the order of its loops.
-  void run(int64_t begin, int64_t end) const {
+  // One of `count` nearly equal stretches of each copy, in the order of its loops.
+  void run_slice(int64_t slice, int64_t count) const {
+    const int64_t turn_bytes =
+        has_long_runs() ? kLongRunBytes : runs_per_turn() * first_->run_bytes;
+    const int64_t turns = (bytes_each() + turn_bytes - 1) / turn_bytes;
+    const int64_t begin = turns * slice / count * turn_bytes;
+    const int64_t end = std::min(turns * (slice + 1) / count * turn_bytes, bytes_each());
+    if (begin >= end) return;
     if (has_long_runs()) {
       copy_long_runs(begin, end);
+    } else if (!transposes_ && RunTable::suits(*first_)) {
+      copy_short_rows(begin / first_->run_bytes, end / first_->run_bytes);
     } else {
       copy_whole_runs(begin / first_->run_bytes, end / first_->run_bytes);
     }
-    if (streams_) finish_streaming();
   }
 
  private:
+  int64_t bytes_each() const { return first_->run_bytes * run_count(*first_); }
   bool has_long_runs() const { return first_->run_bytes > kLongRunBytes; }
 
   int64_t runs_per_turn() const {
     return std::max<int64_t>((streams_ ? kTurnBytes : kLongRunBytes) / first_->run_bytes, 1);
+  }
+
+  // A turn ends with its row, so with short rows the later turn must begin at the same column.
+  int64_t runs_fetched_ahead() const {
+    const int64_t runs = kTurnsAhead * runs_per_turn();
+    const int64_t row_runs = row_at(*first_, 0, runs).count;
+    return (runs + row_runs - 1) / row_runs * row_runs;
   }
 
   // A row of the first copy, moved to another.
@@ -135,8 +154,19 @@ class Bundle {
     }
   }
 
+  void copy_short_rows(int64_t first, int64_t last) const {
+    const RunTable table(*first_);
+    const int64_t per_turn = kLongRunBytes / first_->run_bytes;
+    for (; first < last; first += per_turn) {
+      for (const Member& member : members_) {
+        table.copy_runs(*member.copy, first, std::min(first + per_turn, last));
+      }
+    }
+  }
+
   void copy_whole_runs(int64_t first, int64_t last) const {
     const int64_t per_turn = runs_per_turn();
+    const int64_t runs_ahead = runs_fetched_ahead();
     const int64_t final_run = run_count(*first_) - 1;
     while (first < last) {
       Row turn = row_at(*first_, first, std::min(per_turn, last - first));
@@ -144,7 +174,7 @@ class Bundle {
         turn.count -= turn.count % kTileRows;
         transpose_turn(turn);
       } else if (streams_) {
-        const int64_t later = std::min(first + (kTurnsAhead * per_turn), final_run);
+        const int64_t later = std::min(first + runs_ahead, final_run);
         const Row later_turn = row_at(*first_, later, per_turn);
         if (can_assemble(turn)) {
           assemble_turn(turn, later_turn);
@@ -218,11 +248,31 @@ class Bundle {
   bool transposes_;
 };
 
+// The same slice of each of some bundles.
 struct Task {
-  Bundle bundle;
-  int64_t begin;
-  int64_t end;
+  std::span<const Bundle> bundles;
+  int64_t slice;
+  int64_t slice_count;
 };
+
+// Bundles that fill each other's gaps advance together, so that memory is passed over once.
+std::vector<Task> tasks_of(std::span<const Bundle> bundles) {
+  std::vector<Task> tasks;
+  while (!bundles.empty()) {
+    size_t size = 1;
+    int64_t bytes = bundles[0].bytes();
+    while (size < std::min(bundles.size(), kMostBundlesATask) && bundles[0].leaves_narrow_gaps() &&
+           bundles[size].leaves_narrow_gaps()) {
+      bytes += bundles[size++].bytes();
+    }
+    const int64_t count = std::max<int64_t>(bytes / kTaskBytes, 1);
+    for (int64_t slice = 0; slice < count; ++slice) {
+      tasks.push_back({bundles.first(size), slice, count});
+    }
+    bundles = bundles.subspan(size);
+  }
+  return tasks;
+}
 
 void copy_in_bundles(std::span<const StridedCopy> copies, bool streams, ThreadPool& threads) {
   std::vector<Member> members;
@@ -233,19 +283,18 @@ void copy_in_bundles(std::span<const StridedCopy> copies, bool streams, ThreadPo
   std::sort(members.begin(), members.end(),
             [](const Member& a, const Member& b) { return a.address < b.address; });
 
-  std::vector<Task> tasks;
+  std::vector<Bundle> bundles;
   for (auto first = members.begin(); first != members.end();) {
     const auto last = std::find_if_not(
         first, members.end(), [&](const Member& member) { return interleaves(*first, member); });
-    const Bundle bundle({first, last}, streams);
-    for (int64_t at = 0; at < bundle.bytes_each(); at += bundle.task_bytes_each()) {
-      tasks.push_back({bundle, at, std::min(at + bundle.task_bytes_each(), bundle.bytes_each())});
-    }
+    bundles.emplace_back(std::span(first, last), streams);
     first = last;
   }
+  const std::vector<Task> tasks = tasks_of(bundles);
   threads.for_each(std::ssize(tasks), [&](int64_t index) {
     const Task& task = tasks[index];
-    task.bundle.run(task.begin, task.end);
+    for (const Bundle& bundle : task.bundles) bundle.run_slice(task.slice, task.slice_count);
+    if (streams) finish_streaming();
   });
 }
 
@@ -259,7 +308,7 @@ void copy(std::span<const StridedCopy> copies, ThreadPool& threads) {
     return;
   }
   for (const StridedCopy& copy : copies) {
-    if (copy.run_bytes > 0) copy_runs(copy, 0, run_count(copy));
+    if (copy.run_bytes > 0) copy_whole(copy);
   }
 }
 

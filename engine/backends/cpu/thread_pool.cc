@@ -1,5 +1,7 @@
 #include "engine/backends/cpu/thread_pool.h"
 
+#include <algorithm>
+
 namespace shardcheck::host {
 
 ThreadPool::~ThreadPool() {
@@ -21,7 +23,8 @@ void ThreadPool::for_each(int64_t count, const std::function<void(int64_t)>& tas
     loop.drain();
     return;
   }
-  while (helpers_.size() + 1 < threads_) helpers_.emplace_back([this] { help(); });
+  const int64_t wanted = std::min<int64_t>(threads_, count) - 1;
+  while (std::ssize(helpers_) < wanted) helpers_.emplace_back([this] { help(); });
 
   std::unique_lock lock(mutex_);
   open_loop_ = &loop;
