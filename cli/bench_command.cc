@@ -17,8 +17,9 @@ class Bench final : public Command {
     flags.add_duration("--min-time", options_.measure.repetition_seconds,
                        "A repetition runs its case for about this long, and at least once");
     flags.add_target(options_.target, &options_.baseline);
-    flags.add_at_least("--threads", options_.target.threads, 1,
-                       "Threads of the engine's cpu back end; one a core by default");
+    flags.add_at_least(
+        "--threads", options_.target.threads, 1,
+        "Threads of the engine's cpu back end, or of all mpi ranks; one a core by default");
     flags.add("--allow-few-samples", options_.compare.allow_few_samples,
               "With --baseline: accept too few repetitions to show a regression");
     flags.add("--allow-missing", options_.compare.allow_missing,

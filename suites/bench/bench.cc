@@ -43,9 +43,10 @@ Measurements measure_with_status(std::vector<Case> cases, Target& target, Target
   return measure(std::move(cases), target, baseline, options);
 }
 
-BenchRecord write_side(const std::string& path, const std::vector<Measurement>& measurements,
-                       Target& target, const std::string& commit) {
-  const std::string json = bench_json(measurements, target.info(), commit);
+BenchRecord write_baseline(const std::vector<Measurement>& measurements, Target& baseline,
+                           const std::string& folder) {
+  const std::string path = folder + "/baseline.json";
+  const std::string json = bench_json(measurements, baseline.info(), /*commit=*/"");
   write_file(path, json);
   return parse_bench(json, path);
 }
@@ -84,17 +85,19 @@ int report_comparison(BenchRecord baseline, BenchRecord target, BenchOptions opt
 int run_bench(std::vector<Case> cases, Target& target, Target* baseline, BenchOptions options) {
   const Measurements measured =
       measure_with_status(std::move(cases), target, baseline, options.measure);
-  const BenchRecord record =
-      write_side(options.out + "/bench.json", measured.target, target, options.commit);
+  const std::string path = options.out + "/bench.json";
+  const std::string json = bench_json(measured.target, target.info(), options.commit);
+  const BenchRecord record = parse_bench(json, path);
+  // Printed first, so that a full disk does not lose the figures.
   fmt::print("{}", bench_for_terminal(record, campaign::use_colour()));
+  write_file(path, json);
 
   int status = 0;
   if (baseline == nullptr) {
     write_bench_reports(record, options.out);
   } else {
-    status = report_comparison(
-        write_side(options.out + "/baseline.json", measured.baseline, *baseline, ""), record,
-        options);
+    status = report_comparison(write_baseline(measured.baseline, *baseline, options.out), record,
+                               options);
   }
   fmt::print("Wrote bench.json and report.html to {}\n", options.out);
 

@@ -3,7 +3,6 @@
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <utility>
 
@@ -131,13 +130,31 @@ class Collector final : public benchmark::BenchmarkReporter {
   std::vector<Contest>& contests_;
 };
 
+// Each flag's default comes from a variable, such as BENCHMARK_OUT, that users set for other ends.
+// The library would overwrite the file that it names, or exit with status 0 on a value it dislikes.
+void initialise_library() {
+  std::vector<std::string> words{"shardcheck",
+                                 "--benchmark_enable_random_interleaving=true",
+                                 "--benchmark_out=",
+                                 "--benchmark_out_format=json",
+                                 "--benchmark_format=console",
+                                 "--benchmark_color=false",
+                                 "--benchmark_time_unit=us",
+                                 "--benchmark_list_tests=false",
+                                 "--benchmark_dry_run=false",
+                                 "--benchmark_min_warmup_time=0",
+                                 "--benchmark_perf_counters=",
+                                 "--v=0"};
+  std::vector<char*> arguments;
+  for (std::string& word : words) arguments.push_back(word.data());
+  int count = static_cast<int>(arguments.size());
+  arguments.push_back(nullptr);
+  benchmark::Initialize(&count, arguments.data());
+}
+
 void time_together(std::vector<Contest> contests, const MeasureOptions& options) {
   if (contests.empty()) return;
-  std::string program = "shardcheck";
-  std::string shuffle = "--benchmark_enable_random_interleaving=true";
-  std::array<char*, 3> arguments{program.data(), shuffle.data(), nullptr};
-  int argument_count = 2;
-  benchmark::Initialize(&argument_count, arguments.data());
+  initialise_library();
   benchmark::ClearRegisteredBenchmarks();
 
   size_t done = 0;
