@@ -4,6 +4,7 @@
 #include "spec/document_builder.h"
 #include "spec/files.h"
 #include "spec/limits.h"
+#include "spec/look_up.h"
 #include "spec/notation.h"
 #include "spec/op_fields.h"
 
@@ -12,17 +13,10 @@ namespace {
 
 using Body = decltype(Case::body);
 
-// Throws unless `name` is a key of `known`.
 template <class Map>
 const auto& look_up(const Map& known, std::string_view what, const std::string& name,
                     const Node& place) {
-  const auto found = known.find(name);
-  if (found == known.end()) {
-    std::vector<std::string_view> names;
-    for (const auto& entry : known) names.emplace_back(entry.first);
-    place.located([&] { unknown_name(what, name, names); });
-  }
-  return found->second;
+  return *place.located([&] { return &shardcheck::look_up(known, what, name); });
 }
 
 void allow_case_fields(const Node& node, std::initializer_list<std::string_view> own) {

@@ -40,8 +40,7 @@ void DocumentBuilder::add(Node node) {
   if (++node_count_ > kMaxDocumentNodes) {
     node.fail(
         fmt::format("the document is too large; the limit is {} values. Split a list of cases into "
-                    "documents or "
-                    "lines, or leave out `values` to have them drawn",
+                    "documents or lines, or leave out `values` to have them drawn",
                     kMaxDocumentNodes));
   }
   Open& parent = open_.back();

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 namespace shardcheck {
@@ -44,7 +45,10 @@ void unknown_name(std::string_view what, std::string_view name,
   if (2 * edit_distance(name, *nearest) <= std::max(name.size(), nearest->size())) {
     bad_input("unknown {} '{}'; did you mean '{}'?", what, name, *nearest);
   }
-  bad_input("unknown {} '{}'; use one of {}", what, name, fmt::join(valid, ", "));
+  constexpr size_t kMostListed = 100;
+  const auto listed = valid.first(std::min(valid.size(), kMostListed));
+  bad_input("unknown {} '{}'; use one of {}{}", what, name, fmt::join(listed, ", "),
+            listed.size() < valid.size() ? ", ..." : "");
 }
 
 void broken_invariant(const char* condition, const char* file, int line) {

@@ -1,6 +1,7 @@
 #include "spec/op_schema.h"
 
 #include "spec/limits.h"
+#include "spec/look_up.h"
 
 namespace shardcheck {
 namespace {
@@ -13,12 +14,6 @@ void check_operand_count(const Op& op, const OpSchema& schema, int64_t count) {
                                                                  : "at most ";
   bad_input("{} takes {}{} in `in`, but has {}", op.name, bound,
             too_few ? schema.min_operands : schema.max_operands, count);
-}
-
-[[noreturn]] void unknown_value(std::string_view name, const Shapes& shapes) {
-  std::vector<std::string_view> known;
-  for (const auto& entry : shapes) known.emplace_back(entry.first);
-  unknown_name("value", name, known);
 }
 
 }  // namespace
@@ -44,11 +39,7 @@ std::vector<Shaped> result_shapes(const Op& op, std::span<const Shaped> operands
 void add_result_shapes(const Op& op, const Mesh& mesh, Shapes& shapes) {
   std::vector<Shaped> operands;
   operands.reserve(op.in.size());
-  for (const std::string& name : op.in) {
-    const auto found = shapes.find(name);
-    if (found == shapes.end()) unknown_value(name, shapes);
-    operands.push_back(found->second);
-  }
+  for (const std::string& name : op.in) operands.push_back(look_up(shapes, "value", name));
   std::vector<Shaped> results = result_shapes(op, operands, {shapes, mesh});
   if (results.size() != op.out.size()) {
     bad_input("`out` names {}, but this {} gives {}", op.out.size(), op.name, results.size());

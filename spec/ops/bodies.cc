@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "spec/case.h"
+#include "spec/look_up.h"
 #include "spec/notation.h"
 #include "spec/ops/checks.h"
 
@@ -14,18 +15,10 @@ bool names(const Axes& axes, const std::string& name) {
   return std::find(axes.begin(), axes.end(), name) != axes.end();
 }
 
-const Shaped& value_named(const Shapes& visible, const std::string& name) {
-  const auto found = visible.find(name);
-  if (found != visible.end()) return found->second;
-  std::vector<std::string_view> known;
-  for (const auto& entry : visible) known.emplace_back(entry.first);
-  unknown_name("value", name, known);
-}
-
 Results values_named(const Shapes& visible, const std::vector<std::string>& list) {
   Results values;
   values.reserve(list.size());
-  for (const std::string& name : list) values.push_back(value_named(visible, name));
+  for (const std::string& name : list) values.push_back(look_up(visible, "value", name));
   return values;
 }
 

@@ -1,7 +1,9 @@
 #include "spec/ops/indexing.h"
 
 #include <algorithm>
+#include <tuple>
 
+#include "spec/op_fields.h"
 #include "spec/ops/checks.h"
 #include "spec/ops/dims.h"
 
@@ -28,12 +30,12 @@ namespace {
 
 // What users call the fields of IndexDims.
 struct FieldNames {
-  std::string_view window, collapsed, index_map, indices_batching;
+  std::string_view window, collapsed, index_map, operand_batching, indices_batching;
 };
-constexpr FieldNames kGatherNames{"offset_dims", "collapsed_slice_dims", "start_index_map",
-                                  "start_indices_batching_dims"};
-constexpr FieldNames kScatterNames{"update_window_dims", "inserted_window_dims",
-                                   "scatter_dims_to_operand_dims", "scatter_indices_batching_dims"};
+
+FieldNames field_names(ParamKind kind) {
+  return std::apply([](auto... names) { return FieldNames{names...}; }, index_dims_fields(kind));
+}
 
 void check_sorted_dimensions(std::string_view name, const Dims& dims, int rank) {
   check_dimensions(name, dims, rank);
@@ -44,7 +46,7 @@ void check_sorted_dimensions(std::string_view name, const Dims& dims, int rank) 
 
 void check_batching(const IndexDims& dims, const FieldNames& names, const Shaped& x,
                     const Shaped& indices) {
-  check_sorted_dimensions("operand_batching_dims", dims.operand_batching, x.rank());
+  check_sorted_dimensions(names.operand_batching, dims.operand_batching, x.rank());
   check_dimensions(names.indices_batching, dims.indices_batching, indices.rank());
   if (has_dim(dims.indices_batching, indices.rank() - 1)) {
     bad_input("{} names the last dimension, which is the index vector", names.indices_batching);
@@ -82,7 +84,7 @@ int check_index_dims(const IndexDims& dims, const FieldNames& names, const Shape
 Results gather(const Op& op, Operands in, const ShapeScope&) {
   const Shaped& x = in[0];
   const auto& dims = op.params.get<IndexDims>("dimension_numbers");
-  const int rank = check_index_dims(dims, kGatherNames, x, in[1]);
+  const int rank = check_index_dims(dims, field_names(ParamKind::GatherDims), x, in[1]);
   const Dims& sizes = shape_param(op, "slice_sizes");
   check_fits("slice_sizes", sizes, x.shape);
 
@@ -110,7 +112,7 @@ Results scatter(const Op& op, Operands in, const ShapeScope&) {
   check_dtype("the operand", x.dtype, kTakes);
   check_same_dtype(Results{x, updates});
   const auto& dims = op.params.get<IndexDims>("dimension_numbers");
-  const int rank = check_index_dims(dims, kScatterNames, x, indices);
+  const int rank = check_index_dims(dims, field_names(ParamKind::ScatterDims), x, indices);
   if (updates.rank() != rank) {
     bad_input("the updates are {}, but must have rank {}", shaped_text(updates), rank);
   }
