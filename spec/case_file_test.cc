@@ -114,6 +114,18 @@ TEST(CaseFile, BadInputNamesFileLineAndCause) {
   expect_error("values:", "format: 2\nvalues:", "case.yaml:7: ", "newer shardcheck");
 }
 
+TEST(CaseFile, AnExpectationThatNoAnswerCouldMeetIsBadInput) {
+  const std::string layout = "kind: layout\nmesh: x=2\narray: f32[4@x]\nexpect: ";
+  EXPECT_EQ(complaint(layout + "{shards: {1: [[0, 2]], 2: [[2, 4]]}}"),
+            "case.yaml:4: device 2 is not on the mesh");
+  EXPECT_THAT(complaint(layout + "{shards: {0: []}}"), HasSubstr("has 1 ranges, not 0"));
+  EXPECT_THAT(complaint("{kind: even_export, mesh: x=2, expect: {results: ['[]']}}"),
+              HasSubstr("`expect.results` has 1 entries, but `results` has 0"));
+  EXPECT_THAT(complaint("{kind: tree_reshard, meshes: {m: {mesh: x=2}}, tree: {bias: 'f32[4]'}, "
+                        "to: P() on m, expect: {groups: [[bais]]}}"),
+              HasSubstr("unknown leaf 'bais'; did you mean 'bias'?"));
+}
+
 TEST(CaseFile, JsonErrorsNameTheirLine) {
   const std::string good = R"({"kind": "layout", "mesh": "x=2", "array": "f32[2]"})";
   EXPECT_EQ(parse_cases("\xEF\xBB\xBF" + good + "\r\n\r\n# a comment\n" + good, "a.jsonl").size(),

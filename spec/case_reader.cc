@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "spec/case_file.h"
 #include "spec/document_builder.h"
@@ -225,26 +226,45 @@ Body read_tree_reshard(const Node& node) {
   return body;
 }
 
-std::map<int, Box> read_shards(const Node& node) {
+std::map<int, Box> read_shards(const Node& node, const ArrayType& array) {
+  const std::set<int> on_mesh(array.mesh.devices().begin(), array.mesh.devices().end());
   std::map<int, Box> shards;
   for (const Node& entry : node.map()) {
     const Node id{
         .kind = Node::Kind::Scalar, .line = entry.line, .file = entry.file, .scalar = entry.key};
     const auto [shard, is_new] = shards.try_emplace(read_device(id));
-    if (!is_new) entry.fail(fmt::format("device {} is given twice", shard->first));
+    auto& [device, box] = *shard;
+    if (!is_new) entry.fail(fmt::format("device {} is given twice", device));
+    if (!on_mesh.contains(device)) entry.fail(fmt::format("device {} is not on the mesh", device));
     for (const Node& range : entry.list()) {
       if (range.list().size() != 2) range.fail("write each dimension of a shard as [begin, end]");
-      shard->second.push_back({range.children[0].integer(), range.children[1].integer()});
+      box.push_back({range.children[0].integer(), range.children[1].integer()});
+    }
+    if (std::ssize(box) != array.rank()) {
+      entry.fail(fmt::format("a shard of {} has {} ranges, not {}", to_text(array), array.rank(),
+                             box.size()));
     }
   }
   return shards;
 }
 
-std::optional<std::vector<Sharding>> read_shardings(const Node* node) {
-  if (node == nullptr) return std::nullopt;
+std::vector<Sharding> read_shardings(const Node& node, const std::vector<BoundaryValue>& values) {
+  if (node.list().size() != values.size()) {
+    node.fail(fmt::format("`expect.{0}` has {1} entries, but `{0}` has {2}", node.key,
+                          node.list().size(), values.size()));
+  }
   std::vector<Sharding> shardings;
-  for (const Node& item : node->list()) shardings.push_back(read_sharding(item));
+  for (const Node& item : node.list()) shardings.push_back(read_sharding(item));
   return shardings;
+}
+
+Groups read_groups(const Node& node, const Shapes& leaves) {
+  Groups groups;
+  for (const Node& group : node.list()) {
+    groups.push_back(read_names(group));
+    for (const std::string& path : groups.back()) look_up(leaves, "leaf", path, group);
+  }
+  return groups;
 }
 
 // Only what a case of this kind can check, so that no expectation is passed over in silence.
@@ -281,13 +301,13 @@ Expectation read_expectation(const Node& node, const Case& c) {
   for (const Node& entry : optional_map(node, "values")) {
     expect.values[entry.key] = read_values(entry, look_up(results, "result", entry.key, entry));
   }
-  if (const Node* shards = node.find("shards")) expect.shards = read_shards(*shards);
-  expect.arguments = read_shardings(node.find("arguments"));
-  expect.results = read_shardings(node.find("results"));
-  if (const Node* groups = node.find("groups")) {
-    expect.groups.emplace();
-    for (const Node& group : groups->list()) expect.groups->push_back(read_names(group));
-  }
+  if (const Node* shards = node.find("shards"))
+    expect.shards = read_shards(*shards, c.as<LayoutCase>().array);
+  if (const Node* listed = node.find("arguments"))
+    expect.arguments = read_shardings(*listed, c.as<EvenExportCase>().arguments);
+  if (const Node* listed = node.find("results"))
+    expect.results = read_shardings(*listed, c.as<EvenExportCase>().results);
+  if (const Node* groups = node.find("groups")) expect.groups = read_groups(*groups, results);
   return expect;
 }
 
