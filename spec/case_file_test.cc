@@ -126,6 +126,21 @@ TEST(CaseFile, AnExpectationThatNoAnswerCouldMeetIsBadInput) {
               HasSubstr("unknown leaf 'bais'; did you mean 'bias'?"));
 }
 
+TEST(CaseFile, NumbersAreNeitherScrambledNorRoundedInSilence) {
+  const auto matrix = [](std::string_view values) {
+    return replaced(replaced(kProgram, "4@x", "2@x,3"), "[1, 2, 3, 4]", values);
+  };
+  expect_same(parse_cases(matrix("[[1, 2, 3], [4, 5, 6]]"))[0],
+              parse_cases(matrix("[1, 2, 3, 4, 5, 6]"))[0]);
+  EXPECT_THAT(complaint(matrix("[[1, 4], [2, 5], [3, 6]]")),
+              HasSubstr("no row of the shape [2,3]"));
+
+  const std::string full =
+      replaced(kProgram, "op: neg, in: [a]", "op: full, shape: [2], dtype: i64, fill_value: FILL");
+  EXPECT_EQ(complaint(replaced(full, "FILL", "9007199254740994")), "accepted");
+  EXPECT_THAT(complaint(replaced(full, "FILL", "9007199254740993")), HasSubstr("would round"));
+}
+
 TEST(CaseFile, JsonErrorsNameTheirLine) {
   const std::string good = R"({"kind": "layout", "mesh": "x=2", "array": "f32[2]"})";
   EXPECT_EQ(parse_cases("\xEF\xBB\xBF" + good + "\r\n\r\n# a comment\n" + good, "a.jsonl").size(),

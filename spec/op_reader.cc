@@ -3,6 +3,7 @@
 
 #include "spec/limits.h"
 #include "spec/notation.h"
+#include "spec/numbers.h"
 #include "spec/op_fields.h"
 
 namespace shardcheck {
@@ -13,6 +14,18 @@ int64_t read_int(const Node& node) {
   if (value > kMaxElements || value < -kMaxElements)
     node.fail(fmt::format("{} is past the limit of 2^56", value));
   return value;
+}
+
+// Held as a double, which must not change an integer.
+double read_number(const Node& node) {
+  const double number = node.number();
+  const std::optional<int64_t> whole = parse_integer<int64_t>(node.text());
+  if (whole && (number >= 0x1p63 || static_cast<int64_t>(number) != *whole)) {
+    node.fail(
+        fmt::format("{} is held as an f64, which would round {}; give it as an input's `values`",
+                    node.key, *whole));
+  }
+  return number;
 }
 
 Dims read_ints(const Node& node) {
@@ -79,7 +92,7 @@ Param read_param(const Node& node, const ParamSchema& schema, const Mesh& mesh) 
     case ParamKind::Int:
       return read_int(node);
     case ParamKind::Number:
-      return node.number();
+      return read_number(node);
     case ParamKind::Choice:
       return read_choice(node, schema.choices);
     case ParamKind::Ints:

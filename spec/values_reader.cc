@@ -12,6 +12,23 @@ void flatten(const Node& node, std::vector<const Node*>& elements) {
   for (const Node& item : node.children) flatten(item, elements);
 }
 
+// Counts the values under a node. Each list must fill the last few dimensions, or f32[2,3] would
+// take three rows of two and scramble them.
+int64_t check_nesting(const Node& node, const Dims& shape) {
+  if (node.kind != Node::Kind::List) return 1;
+  int64_t count = 0;
+  for (const Node& item : node.children) count += check_nesting(item, shape);
+  int64_t filled = 1;
+  for (auto size = shape.rbegin(); size != shape.rend() && filled != count; ++size) filled *= *size;
+  if (filled != count) {
+    node.fail(
+        fmt::format("a list of {} values is no row of the shape {}; nest the values as the "
+                    "array is, or write them flat",
+                    count, to_text(shape)));
+  }
+  return count;
+}
+
 [[noreturn]] void does_not_fit(const Node& element, DType dtype) {
   element.fail(
       fmt::format("'{}' is not a value of {}", element.text().substr(0, 80), short_name(dtype)));
@@ -64,6 +81,7 @@ Array read_values(const Node& node, const Shaped& shaped) {
                           short_name(shaped.dtype), to_text(shaped.shape),
                           element_count(shaped.shape)));
   }
+  check_nesting(node, shaped.shape);
   Array array(shaped.dtype, shaped.shape);
   for (int64_t index = 0; index < array.size(); ++index) {
     const Node& element = *elements[index];
