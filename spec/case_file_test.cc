@@ -141,6 +141,12 @@ TEST(CaseFile, NumbersAreNeitherScrambledNorRoundedInSilence) {
   EXPECT_THAT(complaint(replaced(full, "FILL", "9007199254740993")), HasSubstr("would round"));
 }
 
+TEST(CaseFile, AFillOfNanEqualsItself) {
+  const Case c = parse_cases(replaced(kProgram, "op: neg, in: [a]",
+                                      "op: full, shape: [2], dtype: f32, fill_value: nan"))[0];
+  expect_same(parse_cases(case_to_yaml(c)).at(0), c);
+}
+
 TEST(CaseFile, JsonErrorsNameTheirLine) {
   const std::string good = R"({"kind": "layout", "mesh": "x=2", "array": "f32[2]"})";
   EXPECT_EQ(parse_cases("\xEF\xBB\xBF" + good + "\r\n\r\n# a comment\n" + good, "a.jsonl").size(),

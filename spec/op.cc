@@ -1,8 +1,21 @@
 #include "spec/op.h"
 
+#include <cmath>
+
 #include "spec/errors.h"
 
 namespace shardcheck {
+namespace {
+
+// A fill_value of NaN is the same as itself.
+bool same_param(const Param& a, const Param& b) {
+  const auto is_nan = [](const Param& param) {
+    return std::holds_alternative<double>(param) && std::isnan(std::get<double>(param));
+  };
+  return a == b || (is_nan(a) && is_nan(b));
+}
+
+}  // namespace
 
 Params::Params() = default;
 Params::Params(const Params& other) = default;
@@ -62,7 +75,7 @@ void Params::erase(std::string_view name) {
 bool Params::operator==(const Params& other) const {
   for (const Entry& entry : entries_) {
     const Param* theirs = other.find(entry.first);
-    if (theirs == nullptr || *theirs != entry.second) return false;
+    if (theirs == nullptr || !same_param(*theirs, entry.second)) return false;
   }
   return entries_.size() == other.entries_.size();
 }
