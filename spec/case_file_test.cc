@@ -147,6 +147,15 @@ TEST(CaseFile, AFillOfNanEqualsItself) {
   expect_same(parse_cases(case_to_yaml(c)).at(0), c);
 }
 
+TEST(CaseFile, EachDocumentHasItsOwnAllowanceOfAliases) {
+  // 300,000 values a document, as 100 bytes count as one.
+  std::string document = "---\n- &a " + std::string(10'000, 'x') + "\n- &b [";
+  for (int i = 0; i < 50; ++i) document += "*a, ";
+  document += "]\n";
+  for (int i = 0; i < 58; ++i) document += "- *b\n";
+  EXPECT_EQ(parse_documents(document + document + document + document, "a.yaml").size(), 4);
+}
+
 TEST(CaseFile, JsonErrorsNameTheirLine) {
   const std::string good = R"({"kind": "layout", "mesh": "x=2", "array": "f32[2]"})";
   EXPECT_EQ(parse_cases("\xEF\xBB\xBF" + good + "\r\n\r\n# a comment\n" + good, "a.jsonl").size(),

@@ -85,6 +85,7 @@ class YamlEvents final : public YAML::EventHandler {
       builder_.fail(line(mark), "unexpected text outside any list or map");
     document_start_ = mark.pos;
     anchored_.clear();
+    copied_nodes_ = 0;
   }
   void OnDocumentEnd() override {}
 
@@ -152,7 +153,7 @@ class YamlEvents final : public YAML::EventHandler {
   Feed& feed_;
   std::map<YAML::anchor_t, Node> anchored_;
   std::vector<YAML::anchor_t> open_anchors_;
-  int64_t copied_nodes_ = 0;
+  int64_t copied_nodes_ = 0;  // in this document
   int document_start_ = -1;
 };
 
