@@ -176,10 +176,16 @@ TEST(CaseFile, JsonMayHaveNanAndInfinityAsPythonWritesThem) {
   EXPECT_EQ(c.values.at("a").element_text(1), "-inf");
 }
 
-TEST(CaseFile, InvisibleCausesOfYamlErrorsAreNamed) {
+TEST(CaseFile, HiddenCausesOfSyntaxErrorsAreNamed) {
   EXPECT_THAT(complaint(replaced(kProgram, "\n  -", "\n\t-")), HasSubstr("not tabs"));
   EXPECT_THAT(complaint(replaced(kProgram, "kind: ", "kind:\xC2\xA0")), HasSubstr("non-breaking"));
   EXPECT_THAT(complaint(replaced(kProgram, "\n", "\r")), HasSubstr("CR alone"));
+  EXPECT_THAT(complaint(replaced(kProgram, "x=2", "Mesh('x': 2)")), HasSubstr("double quotes"));
+  EXPECT_THAT(complaint(replaced(kProgram, "x=2", "{x: 2}")), HasSubstr("the mesh as text"));
+  EXPECT_THAT(complaint("kind: even_export\nmesh: x=2\nresults:\n- array: f32[]\n"
+                        "  sharding: #sdy.sharding<@mesh, []>"),
+              HasSubstr("reads it as a comment"));
+  EXPECT_THAT(complaint("\xFF\xFE{", "a.json"), HasSubstr("this is UTF-16"));
 }
 
 TEST(CaseFile, HostileFilesAreRefused) {

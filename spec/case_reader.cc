@@ -36,6 +36,8 @@ int read_device(const Node& node) {
 // From the fields `mesh` and `devices`.
 Mesh read_mesh(const Node& parent) {
   const Node& text = parent.at("mesh");
+  // Not every writer of YAML or JSON keeps the keys of a map in order.
+  if (text.kind == Node::Kind::Map) text.fail(R"(write the mesh as text, such as "x=4, y=2")");
   Mesh mesh = text.located([&] { return parse_mesh(text.text()); });
   const Node* listed = parent.find("devices");
   if (listed == nullptr) return mesh;
@@ -59,6 +61,10 @@ ArrayType read_unsharded_type(const Node& node, std::string_view remedy) {
 Sharding read_sharding(const Node& node) {
   if (node.kind == Node::Kind::List)
     node.fail("put the sharding in single quotes, or YAML reads it as a list");
+  if (node.kind == Node::Kind::Null)
+    node.fail(
+        "the sharding is missing; put one that begins with # in single quotes, or YAML reads it as "
+        "a comment");
   return node.located([&] { return parse_sharding(node.text()); });
 }
 

@@ -135,6 +135,8 @@ void parse_json(std::string_view text, const std::string& path, const TakeDocume
   if (text.find("NaN") != std::string_view::npos || text.find("Infinity") != std::string_view::npos)
     text = quoted = with_non_finite_quoted(text);
   DocumentBuilder builder(path, take);
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    builder.fail(1, "this is UTF-16; save the file as UTF-8");
   Progress progress(text);
   JsonEvents events(builder, progress);
   const char* end = text.data() + text.size();

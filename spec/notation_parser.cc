@@ -24,6 +24,70 @@ Axes read_names_until(Scanner& in, std::string_view close) {
   return axes;
 }
 
+// x=4, y=2:auto, or as Shardy prints it: sdy.mesh @mesh = <["x"=4, "y"=2]>
+std::vector<MeshAxis> read_mesh_axes(Scanner& in) {
+  if (in.take("#sdy.mesh") || in.take("sdy.mesh")) {
+    if (in.take("@")) {
+      in.name();
+      in.expect("=");
+    }
+  }
+  const bool angled = in.take("<");
+  const bool bracketed = in.take("[");
+  std::vector<MeshAxis> axes;
+  do {
+    MeshAxis axis{in.name()};
+    in.expect("=");
+    axis.size = in.integer();
+    if (in.take(":")) axis.type = read_axis_type(in);
+    axes.push_back(std::move(axis));
+  } while (in.take(",") && !in.at_end());
+  if (bracketed) in.expect("]");
+  if (angled) in.expect(">");
+  return axes;
+}
+
+// A Python tuple with an item for each axis. The first such tuple says how many there are.
+template <class ReadItem>
+void read_for_each_axis(Scanner& in, std::vector<MeshAxis>& axes, const ReadItem& read_item) {
+  const bool is_first = axes.empty();
+  size_t count = 0;
+  in.expect("(");
+  in.items_until(")", [&] {
+    if (is_first) axes.push_back({.type = AxisType::Auto});
+    if (count == axes.size()) in.fail("expected one item for each axis");
+    read_item(axes[count++]);
+  });
+  if (count != axes.size()) in.fail("expected one item for each axis");
+}
+
+// What JAX prints after "Mesh(", in either form. Its axes are auto unless it says otherwise.
+//   'x': 4, 'y': 2, axis_types=(Explicit, Auto), device_kind=cpu)
+//   axis_sizes=(4, 2), axis_names=('x', 'y'), axis_types=(Explicit, Auto))
+std::vector<MeshAxis> read_jax_mesh_axes(Scanner& in) {
+  std::vector<MeshAxis> axes;
+  in.items_until(")", [&] {
+    const std::string word = in.name();
+    if (in.take(":")) return axes.push_back({word, in.integer(), AxisType::Auto});
+    in.expect("=");
+    if (word == "axis_sizes") {
+      read_for_each_axis(in, axes, [&](MeshAxis& axis) { axis.size = in.integer(); });
+    } else if (word == "axis_names") {
+      read_for_each_axis(in, axes, [&](MeshAxis& axis) { axis.name = in.name(); });
+    } else if (word == "axis_types") {
+      read_for_each_axis(in, axes, [&](MeshAxis& axis) { axis.type = read_axis_type(in); });
+    } else if (word == "device_kind" || word == "num_cores" || word == "platform") {
+      while (!in.sees(",") && !in.sees(")")) in.name();  // TPU v5 lite
+    } else {
+      in.fail(fmt::format("a mesh has no '{}'", word));
+    }
+  });
+  for (const MeshAxis& axis : axes) {
+    if (axis.name.empty()) in.fail("expected axis_names");
+  }
+  return axes;
+}
+
 // x, (x,y), or a Python list or set of names.
 Axes read_axes(Scanner& in) {
   if (in.take("frozenset(") || in.take("set(")) {
@@ -103,19 +167,8 @@ void read_axis_list(Scanner& in, Sharding& sharding) {
 
 Mesh parse_mesh(std::string_view text, std::vector<int> devices) {
   Scanner in(text, "a mesh such as x=4, y=2:auto");
-  // Shardy prints <["x"=4, "y"=2]>.
-  const bool angled = in.take("<");
-  const bool bracketed = in.take("[");
-  std::vector<MeshAxis> axes;
-  do {
-    MeshAxis axis{in.name()};
-    in.expect("=");
-    axis.size = in.integer();
-    if (in.take(":")) axis.type = read_axis_type(in);
-    axes.push_back(std::move(axis));
-  } while (in.take(",") && !in.at_end());
-  if (bracketed) in.expect("]");
-  if (angled) in.expect(">");
+  std::vector<MeshAxis> axes =
+      in.take("Mesh(") || in.take("AbstractMesh(") ? read_jax_mesh_axes(in) : read_mesh_axes(in);
   in.expect_end();
   return Mesh(std::move(axes), std::move(devices));
 }
@@ -124,10 +177,12 @@ ArrayType parse_type(std::string_view text, const Mesh& mesh) {
   Scanner in(text, "a type such as f32[16@x,8@(y,z),4]");
   const bool wrapped = in.take("ShapedArray");
   if (wrapped) in.expect("(");
+  in.take("~");  // a weak type, which matters to no op here
   ArrayType type{.dtype = parse_dtype(in.name()), .mesh = mesh};
   in.expect("[");
   in.items_until("]", [&] { read_dimension(in, type); });
   while (in.take("{")) in.items_until("}", [&] { read_type_suffix(in, type.spec); });
+  if (wrapped && in.take(",")) in.expect("weak_type=True");
   if (wrapped) in.expect(")");
   in.expect_end();
   element_count(type.shape);  // refuses an overflow
@@ -138,6 +193,9 @@ PartitionSpec parse_spec(std::string_view text) {
   Scanner in(text, "a partition spec such as P('x', None, ('y','z'))");
   in.take("jax.");
   in.take("sharding.");
+  if (in.sees("NamedSharding"))
+    bad_input(
+        "a NamedSharding is two fields: give its Mesh(...) as `mesh`, and only its P(...) here");
   if (!in.take("PartitionSpec")) in.expect("P");
   in.expect("(");
   PartitionSpec spec;
@@ -146,6 +204,8 @@ PartitionSpec parse_spec(std::string_view text) {
     if (unreduced || in.take("reduced")) {
       in.expect("=");
       read_axes_once(in, unreduced ? spec.unreduced : spec.reduced);
+    } else if (in.sees("UNCONSTRAINED") || in.sees("P.UNCONSTRAINED")) {
+      in.fail("UNCONSTRAINED is not supported; write None or axes");
     } else {
       spec.dims.push_back(in.take("None") ? Axes() : read_axes(in));
     }

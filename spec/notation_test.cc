@@ -55,6 +55,24 @@ TEST(Notation, PastedTextReadsAsCleanText) {
             parse_sharding(R"([{"x"}, {}], replicated={"y"})"));
 }
 
+TEST(Notation, WhatJaxAndShardyPrintCanBePasted) {
+  for (const char* text :
+       {"Mesh('x': 4, 'y': 2, axis_types=(Explicit, Auto))",
+        "Mesh(axis_sizes=(4, 2), axis_names=('x', 'y'), axis_types=(Explicit, Auto))",
+        "AbstractMesh('x': 4, 'y': 2, axis_types=(Explicit, Auto), device_kind=TPU v5 lite, "
+        "num_cores=None, platform=tpu)"}) {
+    EXPECT_EQ(to_text(parse_mesh(text)), "x=4, y=2:auto") << text;
+  }
+  EXPECT_EQ(to_text(parse_mesh("Mesh('x': 4)")), "x=4:auto");
+  EXPECT_EQ(to_text(parse_mesh(R"(sdy.mesh @mesh = <["x"=4]>)")), "x=4");
+  EXPECT_EQ(to_text(parse_type("~float32[]")), "f32[]");
+  EXPECT_EQ(to_text(parse_type("ShapedArray(int32[], weak_type=True)")), "i32[]");
+  EXPECT_BAD_INPUT(parse_mesh("Mesh('x': 4, 'y': 2, axis_types=(Auto,))"), "for each axis");
+  EXPECT_BAD_INPUT(parse_mesh("Mesh(axis_sizes=(4,))"), "expected axis_names");
+  EXPECT_BAD_INPUT(parse_spec("P(UNCONSTRAINED,)"), "not supported");
+  EXPECT_BAD_INPUT(parse_spec("NamedSharding(mesh=Mesh('x': 2), spec=P('x'))"), "two fields");
+}
+
 TEST(Notation, MistakesAreNamed) {
   EXPECT_BAD_INPUT(parse_type("flaot32[4]"), "did you mean 'float32'?");
   EXPECT_BAD_INPUT(parse_type("f32[4@x"), "expected ']' at column 8");

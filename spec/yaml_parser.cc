@@ -166,6 +166,8 @@ std::string_view likely_remedy(std::string_view text, const YAML::Exception& err
   if (has("\xC2\xA0")) return "; the file has non-breaking spaces, so make them plain ones";
   if (has("\r") && !has("\n")) return "; end lines with LF or CRLF, not with CR alone";
   if (text.starts_with("```")) return "; remove the ``` lines";
+  if (error.msg == YAML::ErrorMsg::MAP_VALUE)
+    return "; check the indentation, and put text that has ': ' in it in double quotes";
   return "";
 }
 
