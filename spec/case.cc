@@ -1,9 +1,10 @@
 #include "spec/case.h"
 
-#include <algorithm>
 #include <array>
+#include <set>
 
 #include "spec/errors.h"
+#include "spec/last_readers.h"
 
 namespace shardcheck {
 namespace {
@@ -22,26 +23,21 @@ void add_boundary(const char* side, const std::vector<BoundaryValue>& values, co
   }
 }
 
-bool reads(const Op& op, const std::string& name) {
-  return std::count(op.in.begin(), op.in.end(), name) > 0 ||
-         std::count(op.results.begin(), op.results.end(), name) > 0 ||
-         std::any_of(op.body.begin(), op.body.end(),
-                     [&](const Op& inner) { return reads(inner, name); });
-}
-
 std::vector<std::string> program_results(const ProgramCase& body, const Expectation& expect) {
+  const std::set<std::string_view> listed(body.results.begin(), body.results.end());
   const auto is_named = [&](const std::string& name) {
-    return expect.types.contains(name) || expect.values.contains(name) ||
-           std::count(body.results.begin(), body.results.end(), name) > 0;
+    return expect.types.contains(name) || expect.values.contains(name) || listed.contains(name);
   };
   std::vector<std::string> names;
   for (const Input& input : body.inputs) {
     if (body.program.empty() || is_named(input.name)) names.push_back(input.name);
   }
-  for (auto op = body.program.begin(); op != body.program.end(); ++op) {
-    for (const std::string& name : op->out) {
-      const bool is_read = std::any_of(op + 1, body.program.end(),
-                                       [&](const Op& later) { return reads(later, name); });
+  const LastReaders last_readers = find_last_readers(body.program);
+  for (const Op& op : body.program) {
+    for (const std::string& name : op.out) {
+      // An earlier body may have read a value of its own by this name.
+      const auto last = last_readers.find(name);
+      const bool is_read = last != last_readers.end() && last->second > &op;
       if (!is_read || is_named(name)) names.push_back(name);
     }
   }

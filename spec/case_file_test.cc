@@ -92,6 +92,20 @@ TEST(CaseFile, ResultsAreWhatIsUnreadOrNamed) {
       ElementsAre("b", "c"));
 }
 
+TEST(CaseFile, ABodySeesOuterNamesAndKeepsItsOwn) {
+  const auto with_body = [](std::string_view op) {
+    return replaced(replaced(kProgram, "in: [a], out: b}", "in: [a], out: bias}"),
+                    "reduce_sum, in: [b], out: c, axes: [0]}",
+                    fmt::format("vmap, in: [a], out: c, results: [t], body: [{}]}}\n"
+                                "  - {{op: neg, in: [a], out: t}}",
+                                op));
+  };
+  EXPECT_THAT(result_names(parse_cases(with_body("{op: neg, in: [bias], out: t}"))[0]),
+              ElementsAre("c", "t"));
+  EXPECT_THAT(complaint(with_body("{op: neg, in: [bais], out: t}")), HasSubstr("mean 'bias'?"));
+  EXPECT_THAT(complaint(with_body("{op: neg, in: [a], out: bias}")), HasSubstr("defined twice"));
+}
+
 TEST(CaseFile, BadInputNamesFileLineAndCause) {
   const auto expect_error = [](std::string_view old_part, std::string_view new_part,
                                const char* place, const char* cause) {

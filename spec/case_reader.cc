@@ -98,10 +98,12 @@ Body read_program_case(const Node& node) {
   allow_case_fields(node, {"mesh", "devices", "inputs", "unplaced", "program", "results"});
   ProgramCase body{.mesh = read_mesh(node)};
   const Node* unplaced = node.find("unplaced");
-  const std::vector<std::string> on_host =
-      unplaced != nullptr ? read_names(*unplaced) : std::vector<std::string>();
+  std::set<std::string> on_host;
+  if (unplaced != nullptr) {
+    for (std::string& name : read_names(*unplaced)) on_host.insert(std::move(name));
+  }
   for (const Node& input : optional_map(node, "inputs")) {
-    const bool is_on_host = std::count(on_host.begin(), on_host.end(), input.key) > 0;
+    const bool is_on_host = on_host.contains(input.key);
     body.inputs.push_back(
         {input.key, is_on_host ? read_unsharded_type(input, "an unplaced input is on no mesh")
                                : read_type(input, body.mesh)});

@@ -19,6 +19,11 @@ Json number_json(double value) {
   return is_whole ? Json(static_cast<int64_t>(value)) : Json(value);
 }
 
+// For a key that is known to be new. operator[] would first compare it with every other.
+void append(Json& object, const std::string& key, Json value) {
+  object.get_ref<Json::object_t&>().emplace_back(key, std::move(value));
+}
+
 template <class Items>
 Json texts(const Items& items) {
   Json json = Json::array();
@@ -29,13 +34,13 @@ Json texts(const Items& items) {
 template <class T>
 Json named_texts(const ByName<T>& items) {
   Json json = Json::object();
-  for (const auto& [name, item] : items) json[name] = to_text(item);
+  for (const auto& [name, item] : items) append(json, name, to_text(item));
   return json;
 }
 
 Json named_values(const ByName<Array>& arrays) {
   Json json = Json::object();
-  for (const auto& [name, array] : arrays) json[name] = values_to_json(array);
+  for (const auto& [name, array] : arrays) append(json, name, values_to_json(array));
   return json;
 }
 
@@ -99,7 +104,7 @@ void put_mesh(Json& json, const Mesh& mesh) {
 
 Json inputs_json(const std::vector<Input>& inputs) {
   Json json = Json::object();
-  for (const Input& input : inputs) json[input.name] = to_text(input.type);
+  for (const Input& input : inputs) append(json, input.name, to_text(input.type));
   return json;
 }
 
@@ -124,7 +129,11 @@ Json tree_json(const Tree<Leaf>& tree) {
   if (tree.kind == TreeKind::Leaf) return leaf_text(tree.leaf);
   Json json = tree.kind == TreeKind::Map ? Json::object() : Json::array();
   for (size_t i = 0; i < tree.children.size(); ++i) {
-    (tree.kind == TreeKind::Map ? json[tree.keys[i]] : json[i]) = tree_json(tree.children[i]);
+    if (tree.kind == TreeKind::Map) {
+      append(json, tree.keys[i], tree_json(tree.children[i]));
+    } else {
+      json.push_back(tree_json(tree.children[i]));
+    }
   }
   return json;
 }
@@ -179,7 +188,7 @@ Json expectation_json(const Expectation& expect) {
     for (const auto& [device, box] : *expect.shards) {
       DimsList ranges;
       for (const Range& range : box) ranges.push_back({range.begin, range.end});
-      shards[std::to_string(device)] = ranges;
+      append(shards, std::to_string(device), ranges);
     }
   }
   if (expect.arguments) json["arguments"] = texts(*expect.arguments);

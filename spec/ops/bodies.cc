@@ -22,8 +22,29 @@ Results values_named(const Shapes& visible, const std::vector<std::string>& list
   return values;
 }
 
+// The outer values that the body reads, or whose names it takes again.
+Shapes mentioned_by(const Op& op, const Shapes& visible) {
+  Shapes mentioned;
+  const auto keep = [&](std::string_view name) {
+    if (const auto found = visible.find(name); found != visible.end()) mentioned.insert(*found);
+  };
+  for (const std::string_view name : names_read(op)) keep(name);
+  for_each_op(op.body, [&](const Op& inner) {
+    for (const std::string& name : inner.out) keep(name);
+  });
+  return mentioned;
+}
+
 Results body_results(const Op& op, const ShapeScope& outer) {
   if (op.results.empty()) bad_input("`results` is empty, but {} must return a value", op.name);
+  // A body gets a copy of its scope, so the whole of a long program's would make this quadratic.
+  const Shapes mentioned = mentioned_by(op, outer.visible);
+  try {
+    return values_named(body_shapes(op, {mentioned, outer.mesh}).visible, op.results);
+  } catch (const InputError&) {
+    if (mentioned.size() == outer.visible.size()) throw;
+  }
+  // Fails again, but can now suggest any visible name for a misspelt one.
   return values_named(body_shapes(op, outer).visible, op.results);
 }
 
