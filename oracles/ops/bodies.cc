@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "oracles/blocks.h"
 #include "oracles/scope.h"
 
 namespace shardcheck::oracle {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "oracles/blocks.h"
 #include "oracles/scope.h"
 
 namespace shardcheck::oracle {
