@@ -4,6 +4,7 @@
 #include "oracles/op_oracle.h"
 #include "oracles/oracles.h"
 #include "oracles/scope.h"
+#include "spec/last_readers.h"
 
 namespace shardcheck {
 namespace oracle {
@@ -37,6 +38,18 @@ int64_t gradient_parts(const Program& program, const Mesh& mesh, const std::vect
   return reduces ? mesh.size() : 1;
 }
 
+// Lets go of each value after its last use, so that memory does not grow with a program's length.
+void run_keeping(const Program& program, const std::vector<std::string>& results, Scope& scope) {
+  LastReaders last_readers = find_last_readers(program);
+  for (const std::string& name : results) last_readers[name] = nullptr;
+  for (const Op& op : program) {
+    run(op, scope);
+    for (const std::string_view name : names_read(op)) {
+      if (last_readers.at(name) == &op) scope.values.erase(std::string(name));
+    }
+  }
+}
+
 ByName<Reference> evaluate_program(const Case& c, const Mesh& mesh,
                                    const std::vector<Input>& inputs) {
   const Program& program = case_program(c);
@@ -53,10 +66,11 @@ ByName<Reference> evaluate_program(const Case& c, const Mesh& mesh,
     scope.values.emplace(
         input.name, Spread{.copies = {hold(parts > 1 ? in_parts(array, parts) : Value{array})}});
   }
-  run(program, scope);
+  std::vector<std::string> results = result_names(c);
+  run_keeping(program, results, scope);
 
   ByName<Reference> references;
-  for (std::string& name : result_names(c)) {
+  for (std::string& name : results) {
     Value value = *scope.value(name).copies[0];
     const auto is_zero = [](double error) { return error == 0; };
     if (std::all_of(value.bound.begin(), value.bound.end(), is_zero)) value.bound.clear();

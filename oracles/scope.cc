@@ -142,14 +142,12 @@ const Spread& Scope::value(const std::string& name) const {
   return found != values.end() ? found->second : outer->value(name);
 }
 
-void run(const Program& program, Scope& scope) {
-  for (const Op& op : program) {
-    const ScopedOracle* scoped = ScopedOracles::find(op.name);
-    std::vector<Spread> results =
-        scoped != nullptr ? scoped->results(op, scope) : run_plain(op, scope);
-    for (size_t i = 0; i < results.size(); ++i)
-      scope.values.emplace(op.out[i], std::move(results[i]));
-  }
+void run(const Op& op, Scope& scope) {
+  const ScopedOracle* scoped = ScopedOracles::find(op.name);
+  std::vector<Spread> results =
+      scoped != nullptr ? scoped->results(op, scope) : run_plain(op, scope);
+  for (size_t i = 0; i < results.size(); ++i)
+    scope.values.emplace(op.out[i], std::move(results[i]));
 }
 
 }  // namespace shardcheck::oracle

@@ -35,7 +35,7 @@ Spread spread_over(const Mesh& mesh, AxisSet varies,
 // What the ops of one program or body see.
 struct Scope {
   const Mesh& mesh;
-  const Shapes& shapes;  // of everything visible, and of all that the ops define
+  const Shapes& shapes;  // of all that the ops read or define
   int64_t gradient_parts = 1;
   const Scope* outer = nullptr;
   Tape* tape = nullptr;   // of the innermost grad
@@ -46,7 +46,8 @@ struct Scope {
   const Spread& value(const std::string& name) const;
 };
 
-void run(const Program& program, Scope& scope);
+// Adds the op's results to the scope.
+void run(const Op& op, Scope& scope);
 
 // How many partial sums make up a value. Unknown axes are for the rules to refuse.
 int64_t part_count(const PartitionSpec& spec, const Mesh& mesh);

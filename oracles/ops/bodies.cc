@@ -10,13 +10,15 @@ namespace {
 
 using Spreads = std::vector<Spread>;
 
-// Of the values defined so far. A later one may have a name that a body uses for its own.
-Shapes visible_shapes(const Scope& scope) {
-  Shapes visible;
-  for (const Scope* around = &scope; around != nullptr; around = around->outer) {
-    for (const auto& [name, value] : around->values) visible.emplace(name, scope.shapes.at(name));
+// Of the outer values that an op reads. A later one may have a name that the body uses for its own.
+Shapes shapes_read(const Op& op, const Scope& scope) {
+  Shapes read;
+  for (const std::string_view name : names_read(op)) {
+    for (const Scope* around = &scope; around != nullptr; around = around->outer) {
+      if (around->values.contains(name)) read.insert(*scope.shapes.find(name));
+    }
   }
-  return visible;
+  return read;
 }
 
 // An op's body, which can be run many times.
@@ -24,7 +26,7 @@ class Body {
  public:
   Body(const Op& op, const Scope& outer)
       : op_(op),
-        shapes_(body_shapes(op, {visible_shapes(outer), outer.mesh})),
+        shapes_(body_shapes(op, {shapes_read(op, outer), outer.mesh})),
         scope_{.mesh = shapes_.mesh,
                .shapes = shapes_.visible,
                .gradient_parts = outer.gradient_parts,
@@ -40,7 +42,7 @@ class Body {
     scope_.values.clear();
     for (size_t i = 0; i < operands.size(); ++i)
       scope_.values.emplace(op_.in[i], std::move(operands[i]));
-    run(op_.body, scope_);
+    for (const Op& inner : op_.body) run(inner, scope_);
     Spreads results;
     for (const std::string& name : op_.results) results.push_back(scope_.value(name));
     return results;
@@ -71,7 +73,7 @@ Spreads scan(const Op& op, const Scope& scope) {
       }
     }
     by_step.push_back(body.results(std::move(operands)));
-    std::copy_n(by_step.back().begin(), carries, results.begin());
+    std::move(by_step.back().begin(), by_step.back().begin() + carries, results.begin());
   }
   for (size_t i = carries; i < op.out.size(); ++i) {
     AxisSet varies = 0;
