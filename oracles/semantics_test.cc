@@ -122,6 +122,13 @@ TEST(Free, WhereInfinityMayMeetTheZerosOfAConvolution) {
             "? 3 ? 12");
 }
 
+TEST(Free, WhereZeroMeetsAFreeFactor) {
+  EXPECT_EQ(result({{"i32[2]", "0, 5"}, {"f32[2]", "1, 2"}, {"f32[2]", "3, 0"}},
+                   "{op: select_n, in: [a, b], out: d}, {op: dot_general, in: [c, d], out: r, "
+                   "dimension_numbers: [[[0], [0]], [[], []]]}"),
+            "?");
+}
+
 TEST(Free, WhereADenormalDecides) {
   EXPECT_EQ(one_op({{"f32[]", "0"}, {"f32[2]", "1e-40, 1e-30"}}, "lt"), "? 1");
 }

@@ -30,7 +30,7 @@ Derivative conversion(const Computed& computed, size_t) {
   return {[wide](const Tangents& tangents) { return widened(*tangents[0], wide); }};
 }
 
-// The least of errors turns each tie into a doubt, since a backward pass may break it otherwise.
+// A backward pass may break a tie another way. A tiny error on each element makes ties free.
 Derivative select_and_scatter_add(const Computed& computed, size_t result) {
   Value x = widened(*computed.in[1], DType::F64);
   for (int64_t i = 0; i < x.size(); ++i) {

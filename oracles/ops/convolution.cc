@@ -104,8 +104,7 @@ void free_where_input_meets_zeros(const Value& lhs, const Dims& lhs_sizes,
   }
 }
 
-// At each place and group: result[batch, out] is the sum over taps of lhs[batch, in] * rhs[in,
-// out].
+// At each place and group, result[batch, out] sums lhs[batch, in] * rhs[in, out] over the taps.
 Value convolution(const Call& call) {
   const Dims& lhs_shape = call.in(0).shape();
   const Dims& rhs_shape = call.in(1).shape();
