@@ -8,6 +8,12 @@ namespace {
 void check_round_trip(const Case& c) {
   const std::vector<Case> again = parse_cases(case_to_yaml(c));
   SHARDCHECK_ASSERT(again.size() == 1 && again[0].body == c.body);
+  // As text, which does not tell one NaN from another.
+  const auto numbers_text = [](Case read) {
+    read.name = read.note = read.expect.rule = "";
+    return case_to_yaml(read);
+  };
+  SHARDCHECK_ASSERT(numbers_text(again[0]) == numbers_text(c));
 }
 
 }  // namespace
