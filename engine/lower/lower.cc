@@ -4,6 +4,7 @@
 
 #include "engine/lower/backward.h"
 #include "engine/lower/batching.h"
+#include "engine/rules/visible.h"
 #include "spec/ops/bodies.h"
 #include "spec/ops/dims.h"
 
@@ -12,7 +13,7 @@ namespace {
 
 using Values = std::vector<Mapped>;
 
-// The values in one body.
+// The values in one body: its own, and the outer ones that it reads.
 struct Scope {
   const Mesh& mesh;
   const ByName<ArrayType>& types;
@@ -53,7 +54,7 @@ class Lowering {
 
   Values run_with_body(const Op& op, const Scope& outer) {
     const BodyTypes& body = outer.bodies.at(op.out[0]);
-    const Scope inner{body.mesh, body.types, body.bodies, outer.values};
+    const Scope inner{body.mesh, body.types, body.bodies, rules::read_by(op, outer.values)};
     if (op.name == "grad") return grad(op, inner);
     if (op.name == "vmap") return vmap(op, outer, inner);
     if (op.name == "scan") return scan(op, outer, inner);
@@ -69,12 +70,9 @@ class Lowering {
   Mapped zeros(const ArrayType& type) { return {trace_.full(type.dtype, type.shape, 0)}; }
 
   // The levels along which each index has a gradient of its own, even of a shared value.
-  Dims separate_levels(const Op& op, const Scope& scope) const {
+  Dims separate_levels(const Scope& scope) const {
     Dims read;
-    for (const std::string_view name : names_read(op)) {
-      const auto found = scope.values.find(name);
-      if (found != scope.values.end()) read = level_union(read, found->second.levels);
-    }
+    for (const auto& [name, value] : scope.values) read = level_union(read, value.levels);
     Dims separate;
     for (size_t index = 0; index < levels_.stack.size(); ++index) {
       const Level& level = levels_.stack[index];
@@ -84,7 +82,7 @@ class Lowering {
   }
 
   Values grad(const Op& op, const Scope& scope) {
-    const Dims separate = separate_levels(op, scope);
+    const Dims separate = separate_levels(scope);
     Values operands;
     Vars variables;
     for (const std::string& name : op.in) {

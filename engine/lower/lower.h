@@ -12,7 +12,7 @@ struct Lowered {
   std::vector<const Step*> steps;  // those of the trace that the results need, in order
 };
 
-// `op` stands in the program that `typing` accepts, after the values named `visible`.
+// `op` stands in the program that `typing` accepts. `visible` names the values that it reads.
 Lowered lower_op(const Op& op, const std::vector<std::string>& visible, const Typing& typing,
                  const Mesh& mesh);
 

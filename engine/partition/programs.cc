@@ -4,6 +4,7 @@
 #include "engine/partition/cases.h"
 #include "engine/partition/partitioner.h"
 #include "engine/rules/export_checks.h"
+#include "engine/rules/visible.h"
 
 namespace shardcheck::partition {
 namespace {
@@ -12,9 +13,9 @@ std::vector<Value> partition_body(Partitioner& partitioner, const Op& op, const 
                                   const ByName<Value>& visible) {
   std::vector<std::string> names;
   std::vector<Value> values;
-  for (const auto& [name, value] : visible) {
+  for (auto& [name, value] : rules::read_by(op, visible)) {
     names.push_back(name);
-    values.push_back(value);
+    values.push_back(std::move(value));
   }
   const lower::Lowered lowered = lower::lower_op(op, names, typing, partitioner.mesh());
   values.resize(lowered.trace.var_count());

@@ -1,6 +1,7 @@
 #include "engine/rules/flow.h"
 
 #include "engine/rules/axes.h"
+#include "engine/rules/visible.h"
 #include "spec/ops/bodies.h"
 
 namespace shardcheck::rules {
@@ -64,8 +65,8 @@ class FlowWalk {
   // The flows of the op's results, which are meaningless after a refusal.
   Flows through(const Op& op, const ByName<BodyTypes>& bodies, Scope& scope) {
     if (op.results.empty()) return Flows(op.out.size(), through_plain(op, scope));
-    Scope inner = scope;
-    inner.body = &bodies.at(op.out[0]);
+    Scope inner{&bodies.at(op.out[0]), read_by(op, scope.flows), scope.mapped, scope.checked,
+                scope.batched};
     if (op.name == "grad") return through_grad(op, inner);
     if (op.name == "scan") return through_scan(op, inner);
     const BodyTypes& outer = *scope.body;
@@ -194,7 +195,7 @@ class FlowWalk {
 bool check_flow(const Op& op, const Mesh& mesh, const ByName<ArrayType>& visible,
                 const ByName<BodyTypes>& bodies, Checker& check) {
   if (op.results.empty() && !is_collective(op)) return true;
-  const BodyTypes top{mesh, visible};
+  const BodyTypes top{mesh, read_by(op, visible)};
   Scope scope{&top};
   FlowWalk(check).through(op, bodies, scope);
   return !check.refused() || check.blame("{} = {}", op.out, op.name);

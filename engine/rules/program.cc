@@ -4,6 +4,7 @@
 #include "engine/rules/kinds.h"
 #include "engine/rules/op_rule.h"
 #include "engine/rules/sum_axes.h"
+#include "engine/rules/visible.h"
 #include "spec/ops/bodies.h"
 
 namespace shardcheck {
@@ -151,7 +152,9 @@ std::vector<ArrayType> result_types(const Op& op, const ByName<ArrayType>& visib
 bool type_in_turn(const Program& program, const Mesh& mesh, Checker& check,
                   ByName<ArrayType>& types, ByName<BodyTypes>& bodies) {
   for (const Op& op : program) {
-    std::vector<ArrayType> results = result_types(op, types, mesh, check, bodies);
+    std::vector<ArrayType> results =
+        op.results.empty() ? result_types(op, types, mesh, check, bodies)
+                           : result_types(op, read_by(op, types), mesh, check, bodies);
     if (check.refused()) return false;
     SHARDCHECK_ASSERT(results.size() == op.out.size());
     for (size_t i = 0; i < results.size(); ++i) types.emplace(op.out[i], std::move(results[i]));
