@@ -117,9 +117,10 @@ class Lowering {
     return results;
   }
 
-  Mapped step_of(const Mapped& x, int64_t step) {
-    const Var row = trace_.slice_dim(x.var, x.lead(), {step, step + 1});
-    return {trace_.emit("squeeze", {row}, Params().set("dimensions", Dims{x.lead()})), x.levels};
+  // Drops the first dimension after the levels, which has size 1.
+  Mapped squeezed(Var row, const Dims& levels) {
+    return {trace_.emit("squeeze", {row}, Params().set("dimensions", Dims{std::ssize(levels)})),
+            levels};
   }
 
   Mapped stacked(const Values& rows) {
@@ -137,12 +138,17 @@ class Lowering {
   Values scan(const Op& op, const Scope& outer, const Scope& scope) {
     const size_t carries = op.params.get<int64_t>("num_carry");
     const int64_t length = outer.types.at(op.in[carries]).shape[0];
-    Values operands = scope.values_of(op.in);
+    const Values whole = scope.values_of(op.in);
+    std::vector<Vars> scanned(whole.size());
+    for (size_t i = carries; i < whole.size(); ++i) {
+      scanned[i] = trace_.rows(whole[i].var, whole[i].lead());
+    }
+    Values operands = whole;
     std::vector<Values> rows(op.results.size());
     for (int64_t step = 0; step < length; ++step) {
       for (size_t i = carries; i < operands.size(); ++i) {
-        const std::string& name = op.in[i];
-        operands[i] = levels_.pin(step_of(scope.values.at(name), step), scope.types.at(name));
+        operands[i] =
+            levels_.pin(squeezed(scanned[i][step], whole[i].levels), scope.types.at(op.in[i]));
       }
       const Values results = run_body(op, scope, operands);
       std::copy_n(results.begin(), carries, operands.begin());
@@ -160,7 +166,7 @@ class Lowering {
   Mapped first_part(Mapped x, int64_t first_level) {
     while (!x.levels.empty() && x.levels.back() >= first_level) {
       x.levels.pop_back();
-      x = step_of(x, 0);
+      x = squeezed(trace_.slice_dim(x.var, x.lead(), {0, 1}), x.levels);
     }
     return x;
   }

@@ -1,3 +1,5 @@
+#include "engine/lower/lower.h"
+
 #include <gmock/gmock.h>
 
 #include "engine/checked_case_test.h"
@@ -139,6 +141,28 @@ TEST(Lower, AKernelsGradientLeavesTheImageWhereItIs) {
             (6 + 2 * 3 * 3) * 4);
 }
 
+// The elements that the lowered form of a case's first op writes.
+int64_t written_elements(const Case& c) {
+  const auto& body = c.as<ProgramCase>();
+  const Lowered lowered = lower_op(body.program[0], body.program[0].in, type_case(c), body.mesh);
+  int64_t written = 0;
+  for (const Step* step : lowered.steps) {
+    for (const Var x : step->out) written += element_count(lowered.trace.shape(x));
+  }
+  return written;
+}
+
+TEST(Lower, TheGradientOfAScanIsLinearInItsLength) {
+  const auto written = [](int length) {
+    const Case c = one_op("x=2", fmt::format("a: 'f32[{},2@x]'", length),
+                          "grad, in: [a], results: [b], body: [{op: scan, in: [a], out: b, "
+                          "num_carry: 0, results: [c], body: [{op: mul, in: [a, a], out: c}]}]");
+    EXPECT_EQ(checked_traffic(c).received_bytes, 0);
+    return written_elements(c);
+  };
+  EXPECT_EQ(written(40), 10 * written(4));
+}
+
 TEST(Lower, StatesItsLimits) {
   const Case deep = one_op("x=2", "a: 'f32[2@x,1,1,1,1,1,1,1,1,1,1,1]'",
                            R"y(shard_map, in: [a], in_specs: ["P('x')"], out_specs: ["P('x')"],
@@ -147,6 +171,9 @@ TEST(Lower, StatesItsLimits) {
   const Case long_scan =
       one_op("x=1", "a: 'i8[200000]'", "scan, in: [a], num_carry: 0, body: [], results: [a]");
   EXPECT_THAT([&] { checked_traffic(long_scan); }, ThrowsMessage<CannotRun>(HasSubstr("unrolls")));
+  const Case endless = one_op("x=1", "a: 'i8[1000000000000,0]'",
+                              "scan, in: [a], num_carry: 0, body: [], results: [a]");
+  EXPECT_THAT([&] { checked_traffic(endless); }, ThrowsMessage<CannotRun>(HasSubstr("unrolls")));
 }
 
 }  // namespace

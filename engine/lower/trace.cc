@@ -22,10 +22,13 @@ Var Trace::input(const ArrayType& type) {
   return var_count() - 1;
 }
 
+void Trace::check_room(int64_t more_steps) const {
+  if (std::ssize(steps_) + more_steps <= kMaxSteps) return;
+  cannot_run("the engine unrolls scans, and this one takes more than {} ops", kMaxSteps);
+}
+
 Vars Trace::emit_all(std::string_view name, Vars in, Params params) {
-  if (std::ssize(steps_) >= kMaxSteps) {
-    cannot_run("the engine unrolls scans, and this one takes more than {} ops", kMaxSteps);
-  }
+  check_room(1);
   Step step{{.name = std::string(name), .params = std::move(params)}, std::move(in)};
   std::vector<Shaped> operands;
   operands.reserve(step.in.size());
@@ -138,6 +141,13 @@ Var Trace::slice_dim(Var x, int64_t dim, Range range) {
   starts[dim] = range.begin;
   limits[dim] = range.end;
   return slice(x, std::move(starts), std::move(limits), Dims(rank(x), 1));
+}
+
+Vars Trace::rows(Var x, int64_t dim) {
+  const int64_t count = shape(x)[dim];
+  if (count <= 1) return Vars(count, x);
+  check_room(count);
+  return emit_all("split", {x}, Params().set("sizes", Dims(count, 1)).set("axis", dim));
 }
 
 Var Trace::pad(Var x, double value, DimsList config) {

@@ -41,11 +41,9 @@ class Trace {
   Vars emit_all(std::string_view name, Vars in, Params params = {});
   Var emit(std::string_view name, Vars in, Params params = {});
 
-  // `x`, sharded as `spec` over the axes that it names or that are not auto in `mesh`.
+  // `x`, sharded as `spec` over the axes that it names or that are not auto in `mesh`. If the
+  // last op made `x`, that op delivers it there, so a sum that ends up sharded is never replicated.
   Var pin(Var x, PartitionSpec spec, const Mesh& mesh = {});
-  // The same for a value that nothing has read yet. Its op then delivers it there, so that a sum
-  // which ends up sharded is never replicated on the way.
-  void retype(Var x, PartitionSpec spec, const Mesh& mesh);
   // A new value, equal to `x` and lying where it does.
   Var alias(Var x);
 
@@ -61,11 +59,16 @@ class Trace {
   Var broadcast(Var x, Dims shape, Dims dimensions);
   Var slice(Var x, Dims starts, Dims limits, Dims strides);
   Var slice_dim(Var x, int64_t dim, Range range);
+  // A slice for each index of `dim`. One op cuts them all, so that their cotangents are joined
+  // once, and not each padded to the size of `x`.
+  Vars rows(Var x, int64_t dim);
   Var pad(Var x, double value, DimsList config);
   Var concatenate(Vars pieces, int64_t dim);
   Var sum(Var x, Dims axes);
 
  private:
+  void check_room(int64_t more_steps) const;
+  void retype(Var x, PartitionSpec spec, const Mesh& mesh);
   bool is_pinned(Var x) const { return types_[x].mesh != free_mesh_; }
 
   Mesh free_mesh_;
