@@ -73,12 +73,14 @@ struct FftPassKernel {
     const int64_t joined = done * radix;
     const int64_t first = at.along / joined * done + at.along % done;
     const int64_t turn = at.along % joined * (shape.length / joined);
-    Complex total = in[shape.flat(at, first)];
+    const Complex* const terms = in + shape.flat(at, first);
+    const int64_t stride = shape.length / radix * shape.inner;
+    Complex total = terms[0];
     int64_t root = 0;
     for (int64_t term = 1; term < radix; ++term) {
-      root = (root + turn) % shape.length;
-      const Complex value = in[shape.flat(at, first + term * (shape.length / radix))];
-      total = add(total, multiply(value, roots[root]));
+      root += turn;
+      if (root >= shape.length) root -= shape.length;
+      total = add(total, multiply(terms[term * stride], roots[root]));
     }
     out[index] = total;
   }
