@@ -96,14 +96,13 @@ class FlowWalk {
 
   Flows through_body(const Op& op, Scope scope) {
     for (const Op& inner : op.body) {
+      if (check_.refused()) break;
       Flows flows = through(inner, scope.body->bodies, scope);
       for (size_t i = 0; i < flows.size(); ++i) {
         check_batch_axes(scope.body->types.at(inner.out[i]), flows[i].batched);
         scope.flows[inner.out[i]] = std::move(flows[i]);
       }
-      if (!check_.refused()) continue;
-      check_.blame("{} = {}", inner.out, inner.name);
-      break;
+      if (check_.refused()) check_.blame("{} = {}", inner.out, inner.name);
     }
     return scope.flows_of(op.results);
   }

@@ -34,6 +34,19 @@ TEST(Refusal, NamesTheOpTheValuesAndAWayForward) {
             "equal blocks over x; make it a multiple of 2, or reshard the operand first");
 }
 
+TEST(Refusal, OfAnOpWithABodyBlamesNoOpInIt) {
+  const Typing typing = type_case(one_case(R"yaml(
+    kind: program
+    mesh: x=2
+    inputs: {a: "f32[4@x,2]"}
+    program:
+      - {op: vmap, in: [a], out: r, results: [b], body: [
+          {op: shard_map, in: [a], out: b, in_specs: ["P()"], out_specs: ["P()"], results: [c],
+           body: [{op: neg, in: [a], out: c}]}]})yaml"));
+  ASSERT_TRUE(typing.refusal);
+  EXPECT_THAT(typing.refusal->message, testing::StartsWith("r = vmap: b = shard_map: x shards"));
+}
+
 TEST(Labels, AreCitedOnceAndOnlyWhereTheyHadASay) {
   const Typing typing = type_case(one_case(R"(
     kind: program
