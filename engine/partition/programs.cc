@@ -65,7 +65,7 @@ PartitionSpec spec_or(const ByName<PartitionSpec>& specs, const std::string& nam
 
 // Annotations that name axes hold the function to its own mesh, laid over the caller's devices.
 Mesh running_mesh(const ExportCallCase& body, const Export& function) {
-  if (!export_facts(body).names_axis) return with_auto_axes(body.call_mesh);
+  if (!names_own_axes(body)) return with_auto_axes(body.call_mesh);
   return with_auto_axes(Mesh(function.mesh.axes(), body.call_mesh.devices()));
 }
 

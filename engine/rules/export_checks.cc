@@ -16,23 +16,25 @@ const Rule kRunsAnywhere("export_call.R2");
 
 int device_count(const Mesh& mesh) { return mesh.empty() ? 1 : mesh.size(); }
 
-bool check_call(Checker& check, const ExportFacts& facts, int call_device_count) {
-  if (facts.device_count == call_device_count) {
+bool check_call(Checker& check, const ExportCallCase& c) {
+  const int exported = device_count(c.mesh);
+  const int called = device_count(c.call_mesh);
+  if (exported == called) {
     check.cite(kEqualCounts);
     return true;
   }
-  if (!check.require(kSameCount, facts.device_count == 1,
+  if (!check.require(kSameCount, exported == 1,
                      "the function was exported for {} devices and is called on {}; call it on {}, "
                      "or export it again",
-                     facts.device_count, call_device_count, facts.device_count)) {
+                     exported, called, exported)) {
     return false;
   }
-  if (facts.names_axis) {
+  if (names_own_axes(c)) {
     return check.refuse(
         kNoAnnotation,
         "the function was exported for 1 device with an annotation that names an "
         "axis, and is called on {}; export it without annotations, or for {} devices",
-        call_device_count, call_device_count);
+        called, called);
   }
   check.cite(kRunsAnywhere);
   return true;
@@ -71,29 +73,23 @@ void type_body(const ExportCallCase& body, Checker& check, Typing& typing) {
       check_annotations(check, export_mesh, "in_shardings", body.in_shardings, types) &&
       check_annotations(check, export_mesh, "out_shardings", body.out_shardings, types) &&
       check_annotations(check, call_mesh, "the call's sharding", body.call_shardings, types) &&
-      check_call(check, export_facts(body), device_count(call_mesh));
+      check_call(check, body);
   if (!accepted) return;
   for (auto& [name, type] : types) type.mesh = call_mesh;
 }
 
 }  // namespace rules
 
-ExportFacts export_facts(const ExportCallCase& c) {
-  ExportFacts facts{.device_count = rules::device_count(c.mesh)};
-  for (const auto& [name, spec] : c.in_shardings) facts.names_axis |= names_axes(spec);
-  for (const auto& [name, spec] : c.out_shardings) facts.names_axis |= names_axes(spec);
+bool names_own_axes(const ExportCallCase& c) {
+  bool named = false;
+  for (const auto& [name, spec] : c.in_shardings) named |= names_axes(spec);
+  for (const auto& [name, spec] : c.out_shardings) named |= names_axes(spec);
   for_each_op(c.program, [&](const Op& op) {
-    facts.names_axis |= op.name == "shard_map";
+    named |= op.name == "shard_map";
     if (op.name != "sharding_constraint") return;
-    facts.names_axis |= names_axes(op.params.get<PartitionSpec>("sharding"));
+    named |= names_axes(op.params.get<PartitionSpec>("sharding"));
   });
-  return facts;
-}
-
-std::optional<Refusal> check_export_call(const ExportFacts& facts, int call_device_count) {
-  rules::Checker check(nullptr);
-  rules::check_call(check, facts, call_device_count);
-  return check.take_refusal();
+  return named;
 }
 
 Mesh with_auto_axes(const Mesh& mesh) {

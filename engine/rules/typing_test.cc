@@ -4,7 +4,6 @@
 #include <gtest/gtest.h>
 
 #include "engine/rules/even_export.h"
-#include "engine/rules/export_checks.h"
 #include "spec/case_file.h"
 #include "spec/notation.h"
 
@@ -105,17 +104,6 @@ TEST(EvenPrefix, AlwaysDividesAndIsLeftAloneTheSecondTime) {
   }
 }
 
-TEST(ExportCall, IsCheckedFromTheStoredFactsAlone) {
-  const auto verdict = [](const ExportFacts& facts, int devices) {
-    return check_export_call(facts, devices).value_or(Refusal{.rule = "accepted"}).rule;
-  };
-  EXPECT_EQ(verdict({.device_count = 4, .names_axis = true}, 4), "accepted");
-  EXPECT_EQ(verdict({.device_count = 4, .names_axis = false}, 1), "export_call.C1");
-  EXPECT_EQ(verdict({.device_count = 1, .names_axis = false}, 8), "accepted");
-  EXPECT_EQ(verdict({.device_count = 1, .names_axis = true}, 1), "accepted");
-  EXPECT_EQ(verdict({.device_count = 1, .names_axis = true}, 8), "export_call.C2");
-}
-
 TEST(ExportCall, AnAnnotationOfAnUnusedValueCounts) {
   const Case c = one_case(R"yaml(
     kind: export_call
@@ -125,7 +113,7 @@ TEST(ExportCall, AnAnnotationOfAnUnusedValueCounts) {
       - {op: sharding_constraint, in: [a], out: unused, sharding: "P('i')"}
       - {op: neg, in: [a], out: b}
     call: {mesh: "i=2:auto"})yaml");
-  EXPECT_EQ(export_facts(c.as<ExportCallCase>()), (ExportFacts{1, true}));
+  EXPECT_EQ(type_case(c).refusal.value().rule, "export_call.C2");
 }
 
 TEST(TreeReshard, OnlyDestinationsKeepAutoAxes) {

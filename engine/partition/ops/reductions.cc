@@ -1,5 +1,6 @@
 #include "engine/kernels/reduce_kernel.h"
 #include "engine/partition/partitioner.h"
+#include "engine/rules/axes.h"
 #include "spec/ops/dims.h"
 
 namespace shardcheck::partition {
@@ -42,9 +43,7 @@ std::vector<Value> reduce(const OpCall& call) {
 // An array laid out as `x`, but with one index along `axis` for each block that `x` has there.
 Value plan_per_block(Partitioner& partitioner, const Value& x, int64_t axis, DType dtype) {
   Dims shape = x.shape;
-  shape[axis] = 1;
-  for (const std::string& name : x.spec.dims[axis])
-    shape[axis] *= partitioner.mesh().axis(name).size;
+  shape[axis] = rules::block_count(partitioner.mesh(), x.spec.dims[axis]);
   return partitioner.plan(dtype, std::move(shape), x.spec);
 }
 
