@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <set>
 
 #include "reports/json_input.h"
@@ -13,29 +14,29 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Hidden files are editors' and archivers' own, such as ._2027-01-31.night.json.
 bool is_wanted(const fs::path& file) {
-  return file.filename() == "results.json" || file.filename() == "bench.json" ||
-         report::is_night_file(file);
+  const std::string name = file.filename();
+  return name == "results.json" || name == "bench.json" ||
+         (report::is_night_file(name) && !name.starts_with('.'));
 }
 
-// Sorted. A report that merges runs is not itself a run, or its cases would count twice.
-std::vector<std::string> files_below(const std::string& folder) {
+std::set<std::string> files_below(const std::string& folder) {
   std::set<std::string> files;
   std::error_code error;
   for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error)) {
-    const bool is_merged = entry.depth() > 0 && is_wanted(entry->path()) &&
-                           fs::exists(entry->path().parent_path() / kMergedMarker);
-    if (is_wanted(entry->path()) && !is_merged) files.insert(entry->path());
+    if (is_wanted(entry->path())) files.insert(entry->path());
   }
   if (error) bad_input("cannot read {}: {}", folder, error.message());
-  return {files.begin(), files.end()};
+  return files;
 }
 
-void check_out_folder(const fs::path& out) {
-  if (!out.empty() && fs::exists(out / "results.json") && !fs::exists(out / kMergedMarker)) {
-    bad_input("--out {} holds a run, whose results would be lost; name another folder",
-              out.string());
+bool holds_merged_results(const std::string& path) {
+  try {
+    return report::are_merged_results(report::only_document(read_file(path), path));
+  } catch (const InputError&) {
+    return false;
   }
 }
 
@@ -43,60 +44,97 @@ class Collector {
  public:
   void add_source(const std::string& source) {
     std::error_code error;
-    if (!fs::is_directory(source, error)) return add_file(source);
-    const std::vector<std::string> files = files_below(source);
+    if (!fs::is_directory(source, error)) {
+      add_file(source, Merged::Take);
+      return;
+    }
+    // Merged results would count the cases of the runs beside them twice.
+    std::vector<std::string> merged;
+    size_t runs = 0;
+    const std::set<std::string> files = files_below(source);
     if (files.empty()) bad_input("{} holds no results.json, bench.json or history", source);
-    for (const std::string& file : files) add_file(file);
+    for (const std::string& file : files) {
+      const Content content = add_file(file, Merged::Leave);
+      if (content == Content::MergedRun) merged.push_back(file);
+      runs += content == Content::Run;
+    }
+    if (runs > 0) return;
+    for (const std::string& file : merged) add_file(file, Merged::Take);
   }
 
   void add_nights(const std::string& history) {
-    if (!fs::exists(history)) return;
+    std::error_code error;
+    if (!fs::exists(history, error)) return;
     for (const std::string& file : files_below(history)) {
-      if (report::is_night_file(file)) add_file(file);
+      if (report::is_night_file(file)) add_file(file, Merged::Leave);
     }
+  }
+
+  bool has_taken(const fs::path& path) const {
+    std::error_code error;
+    return taken_.contains(fs::canonical(path, error));
   }
 
   Collection collection;
 
  private:
-  void add_file(const std::string& path) {
+  enum class Content : uint8_t { Night, Bench, Run, MergedRun };
+  enum class Merged : uint8_t { Take, Leave };
+
+  // A file counts once, by however many paths it is reached.
+  Content add_file(const std::string& path, Merged merged) {
     std::error_code error;
     const fs::path real = fs::canonical(path, error);
     if (error) bad_input("cannot read {}: {}", path, error.message());
-    if (!seen_.insert(real).second) return;
+    if (const auto taken = taken_.find(real); taken != taken_.end()) return taken->second;
     if (report::is_night_file(path)) {
       collection.nights.push_back(report::read_night(path));
-      return;
+      return taken_[real] = Content::Night;
     }
-    // Google Benchmark's files may have any name, and may not be strict JSON.
-    if (read_file(path).find("\"findings\"") == std::string::npos) {
-      collection.benches.push_back(read_bench_file(path));
-    } else {
-      add_run(path);
+    // Google Benchmark's files may have any name, results.json among them.
+    const std::string text = read_file(path);
+    if (text.find("\"findings\"") == std::string::npos) {
+      collection.benches.push_back(parse_bench(text, path));
+      return taken_[real] = Content::Bench;
     }
+    const Node root = report::only_document(text, path);
+    const Content content = report::are_merged_results(root) ? Content::MergedRun : Content::Run;
+    if (content == Content::MergedRun && merged == Merged::Leave) return content;
+    add_run(report::read_results(root), fs::path(path).parent_path());
+    return taken_[real] = content;
   }
 
-  void add_run(const fs::path& path) {
-    RunRecord run = report::read_results(path);
+  void add_run(RunRecord run, const fs::path& folder) {
     for (Finding& finding : run.findings) {
       for (std::string* file : {&finding.case_file, &finding.script_file}) {
-        if (!file->empty()) *file = fs::absolute(path.parent_path() / *file).lexically_normal();
+        if (!file->empty()) *file = fs::absolute(folder / *file).lexically_normal();
       }
     }
     collection.runs.push_back(std::move(run));
   }
 
-  std::set<std::string> seen_;
+  std::map<std::string, Content> taken_;
 };
+
+// A report replaces the results.json in its folder, or removes it if the runs stay apart.
+void check_out_folder(const std::string& out, const Collector& collector) {
+  const std::string results = out + "/results.json";
+  std::error_code error;
+  if (out.empty() || !fs::exists(results, error)) return;
+  const bool loses_source = collector.has_taken(results) && collector.collection.runs.size() > 1;
+  if (loses_source || !holds_merged_results(results)) {
+    bad_input("--out {} holds a run, whose results would be lost; name another folder", out);
+  }
+}
 
 }  // namespace
 
 Collection collect(const CollectOptions& options) {
-  check_out_folder(options.out);
   Collector collector;
   Collection& collection = collector.collection;
   for (const std::string& source : options.sources) collector.add_source(source);
   collection.runs = report::merge_runs(collection.runs);
+  check_out_folder(options.out, collector);
   if (!options.history.empty()) {
     if (collection.runs.empty() && collection.benches.empty()) {
       bad_input("--add-to-history needs the results of a run or of benchmarks");

@@ -9,9 +9,6 @@
 
 namespace shardcheck {
 
-// Only the folder of a combined report has this file.
-inline constexpr const char* kMergedMarker = "conformance.md";
-
 struct CollectOptions {
   // Files, and folders that hold results.json, bench.json or a history at any depth.
   std::vector<std::string> sources;

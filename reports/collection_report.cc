@@ -5,8 +5,8 @@
 
 #include "reports/bench_sections.h"
 #include "reports/history_sections.h"
+#include "reports/json_output.h"
 #include "reports/page/text.h"
-#include "reports/run_report.h"
 #include "reports/run_sections.h"
 #include "spec/files.h"
 
@@ -73,10 +73,10 @@ std::vector<JUnitSuite> junit_suites(const Collection& collection,
 }
 
 void write_merged_runs(Runs runs, const std::string& dir) {
-  write_file(dir + "/" + kMergedMarker,
+  write_file(dir + "/conformance.md",
              as_markdown([&](Page& page) { page.table(conformance_by_family(runs)); }));
   if (runs.size() == 1) {
-    write_results(runs[0], dir);
+    write_file(dir + "/results.json", json_text(runs[0], /*is_merged=*/true));
   } else {
     // An earlier report's file would pass for this one's.
     std::remove((dir + "/results.json").c_str());

@@ -154,8 +154,7 @@ Counts read_counts(const Node& node) {
           read_count(node.at("executed"))};
 }
 
-RunRecord read_results(const std::string& path) {
-  const Node root = only_document(read_file(path), path);
+RunRecord read_results(const Node& root) {
   check_format(root, kResultsFormat);
   RunRecord run{.command = root.at("command").text(),
                 .seed = read_seed(root.at("seed")),
@@ -179,6 +178,15 @@ RunRecord read_results(const std::string& path) {
   for (const Node& node : map_or_empty(root, "skip_reasons"))
     run.skip_reasons[node.key] = read_count(node);
   return run;
+}
+
+RunRecord read_results(const std::string& path) {
+  return read_results(only_document(read_file(path), path));
+}
+
+bool are_merged_results(const Node& root) {
+  const Node* merged = root.find("merged");
+  return merged != nullptr && merged->boolean();
 }
 
 }  // namespace shardcheck::report

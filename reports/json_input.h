@@ -17,6 +17,9 @@ const std::vector<Node>& list_or_empty(const Node& node, std::string_view field)
 const std::vector<Node>& map_or_empty(const Node& node, std::string_view field);
 
 Counts read_counts(const Node& node);
+RunRecord read_results(const Node& root);
 RunRecord read_results(const std::string& path);
+// Whether `report` wrote these results, from those of other runs.
+bool are_merged_results(const Node& root);
 
 }  // namespace shardcheck::report

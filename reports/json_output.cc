@@ -183,9 +183,10 @@ Json list_json(const std::vector<T>& items) {
 
 }  // namespace
 
-std::string json_text(const RunRecord& run) {
+std::string json_text(const RunRecord& run, bool is_merged) {
   Json json;
   json["format"] = kResultsFormat;
+  if (is_merged) json["merged"] = true;
   json["command"] = run.command;
   json["seed"] = run.seed;
   set_unless_empty(json, "shard", run.shard);

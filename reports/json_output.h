@@ -14,7 +14,7 @@ struct Night;
 
 inline constexpr int kResultsFormat = 1;
 
-std::string json_text(const RunRecord& run);
+std::string json_text(const RunRecord& run, bool is_merged = false);
 std::string json_text(const Comparison& comparison);
 std::string json_text(const Night& night);
 

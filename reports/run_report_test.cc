@@ -179,6 +179,40 @@ TEST(Collection, WithAMissingShardProvesNothing) {
   EXPECT_THROW(collect({.sources = {dir}, .out = dir + "/a"}), InputError);
 }
 
+TEST(Collection, CountsNoCaseTwiceWhenItsOwnReportLiesAmongTheRuns) {
+  const std::string dir = scratch_dir();
+  write_results(shard("1/2", 0), dir + "/a");
+  const auto report = [&] {
+    return write_collection_reports(collect({.sources = {dir}, .out = dir}), 0.05, dir, false);
+  };
+  EXPECT_EQ(report().exit_status, 3);
+  write_results(shard("2/2", 0), dir + "/b");
+  EXPECT_EQ(report().exit_status, 0);
+  EXPECT_EQ(read_results(dir + "/results.json").counts.passed, 24000);
+
+  std::filesystem::remove_all(dir + "/a");
+  std::filesystem::remove_all(dir + "/b");
+  EXPECT_EQ(collect({{dir}}).runs.at(0).counts.passed, 24000);
+  RunRecord engine = sample_run(0);
+  engine.target = {"engine"};
+  write_results(engine, dir + "/engine");
+  EXPECT_THROW(collect({.sources = {dir + "/results.json", dir + "/engine"}, .out = dir}),
+               InputError);
+}
+
+TEST(Collection, MissesNothingInTheFolderOfAnEarlierReport) {
+  const std::string dir = scratch_dir();
+  write_results(sample_run(0), dir + "/a");
+  write_collection_reports(collect({{dir}}), 0.05, dir + "/b", false);
+  write_run_reports(sample_run(2), dir + "/b");
+  write_file(dir + "/b/bench.json", R"({"benchmarks": []})");
+  write_file(dir + "/b/._a.night.json", "an archiver's own");
+  const Collection collection = collect({{dir}});
+  EXPECT_EQ(collection.runs.at(0).findings.size(), 2);
+  EXPECT_EQ(collection.benches.size(), 1);
+  EXPECT_THROW(collect({.sources = {dir + "/a"}, .out = dir + "/b"}), InputError);
+}
+
 TEST(Collection, SetsTargetsSideBySide) {
   const std::string dir = scratch_dir();
   RunRecord engine = sample_run(0);
