@@ -215,7 +215,9 @@ TEST(History, FailsOnlyWhileAStepIsNewAndNamesItsCommits) {
 
 TEST(History, KeepsDatesInUtc) {
   EXPECT_EQ(make_night("c", "2027-01-01T02:00:00+05:30", {}, {}).date, "2026-12-31T20:30:00Z");
-  EXPECT_THROW(make_night("c", "01/02/2027", {}, {}), InputError);
+  EXPECT_EQ(make_night("c", "2024-02-29", {}, {}).date, "2024-02-29T00:00:00Z");
+  for (const char* date : {"01/02/2027", "31-01-27", "2027-02-29"})
+    EXPECT_THROW(make_night("c", date, {}, {}), InputError) << date;
 }
 
 TEST(History, KeepsMachinesApart) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <chrono>
 #include <cmath>
 #include <ctime>
 
@@ -32,12 +33,21 @@ std::string date_text(std::time_t seconds) {
   return text.data();
 }
 
+// strptime alone takes 31-01-27 for the year 31, and 2027-02-31 for a day in March.
+bool is_real_day(const std::tm& time) {
+  const std::chrono::year_month_day day{std::chrono::year(1900 + time.tm_year),
+                                        std::chrono::month(time.tm_mon + 1),
+                                        std::chrono::day(time.tm_mday)};
+  return day.ok() && day.year() >= std::chrono::year(1970);
+}
+
 std::string normal_date(const std::string& date) {
   for (const char* format : {"%Y-%m-%dT%H:%M:%S%z", "%Y-%m-%d %H:%M:%S %z", "%Y-%m-%d"}) {
     std::tm time{};
     const char* end = strptime(date.c_str(), format, &time);
     const int64_t offset_seconds = time.tm_gmtoff;
-    if (end != nullptr && *end == '\0') return date_text(timegm(&time) - offset_seconds);
+    if (end != nullptr && *end == '\0' && is_real_day(time))
+      return date_text(timegm(&time) - offset_seconds);
   }
   bad_input("a date is written 2027-01-31 or 2027-01-31T02:00:00+01:00, not '{}'", date);
 }
