@@ -220,6 +220,19 @@ TEST(History, KeepsDatesInUtc) {
     EXPECT_THROW(make_night("c", date, {}, {}), InputError) << date;
 }
 
+TEST(History, TakesOnePointFromANightThatTimedABenchmarkTwice) {
+  std::mt19937_64 random(1);
+  std::vector<Night> nights = sample_nights(random, 20, 20, 1);
+  std::vector<BenchRecord> busy(2, sample_bench(random, 1));
+  for (BenchRecord& bench : busy) slow_down(bench.benchmarks[0], 2);
+  nights.push_back(make_night("c", "2026-04-01", busy, {}));
+  const Series times = history_series(nights, 0.05).at(0);
+  EXPECT_EQ(times.values.size(), 21);
+  EXPECT_FALSE(times.has_new_regression());
+  busy[1].context["target_version"] = "2";
+  EXPECT_THROW(make_night("c", "", busy, {}), InputError);
+}
+
 TEST(History, KeepsMachinesApart) {
   std::mt19937_64 random(1);
   std::vector<Night> nights = sample_nights(random, 20, 10, 1);

@@ -64,6 +64,19 @@ Night::Bench summary_of(const BenchRecord& record) {
   return bench;
 }
 
+// A series goes on from one version of its target to the next, so it cannot hold two at once.
+void check_one_version_each(std::span<const BenchRecord> benches) {
+  std::map<std::pair<std::string, std::string>, const BenchRecord*> first_on_machine;
+  for (const BenchRecord& record : benches) {
+    const BenchRecord& first =
+        *first_on_machine.try_emplace({record.setup(), record.hardware()}, &record).first->second;
+    if (first.fact("target_version") != record.fact("target_version")) {
+      bad_input("{} and {} time different versions of {}; give each version its own history",
+                first.path, record.path, record.setup());
+    }
+  }
+}
+
 ByName<double> read_figures(const Node& node, std::string_view field) {
   ByName<double> figures;
   for (const Node& figure : map_or_empty(node, field)) {
@@ -79,6 +92,17 @@ uint32_t fingerprint(std::string_view text) {
   uint32_t hash = 2166136261U;
   for (const char c : text) hash = (hash ^ static_cast<uint8_t>(c)) * 16777619U;
   return hash;
+}
+
+// A night that timed a benchmark twice gives its better figure. As two points, one busy night
+// would pass for a step that lasted.
+void add_point(Series& series, const Night& night, double value) {
+  if (!series.nights.empty() && series.nights.back() == &night) {
+    series.values.back() = std::min(series.values.back(), value);
+    return;
+  }
+  series.nights.push_back(&night);
+  series.values.push_back(value);
 }
 
 std::vector<size_t> step_positions(const Series& series, double min_effect, double alpha) {
@@ -109,6 +133,7 @@ void find_steps(Series& series, double min_effect, double alpha) {
 
 Night make_night(const std::string& commit, const std::string& date,
                  std::span<const BenchRecord> benches, std::span<const RunRecord> runs) {
+  check_one_version_each(benches);
   Night night{date.empty() ? date_text(std::time(nullptr)) : normal_date(date), commit};
   for (const BenchRecord& record : benches) {
     const std::string own_commit = record.fact("commit");
@@ -162,29 +187,29 @@ bool Series::has_new_regression() const {
 }
 
 std::vector<Series> history_series(std::span<const Night> nights, double min_effect) {
-  std::map<std::tuple<bool, std::string, std::string>, Series> by_key;
+  std::map<std::pair<bool, std::string>, ByName<Series>> by_unit_and_machine;
   for (const Night& night : nights) {
     for (const Night::Bench& bench : night.benches) {
       const std::string machine = joined_unless_empty({bench.setup, bench.hardware}, " on ");
       for (const bool is_bytes : {false, true}) {
+        ByName<Series>& by_name = by_unit_and_machine[{is_bytes, machine}];
         for (const auto& [name, value] : is_bytes ? bench.received_bytes : bench.seconds) {
-          if (!is_bytes && value == 0) continue;
-          Series& series =
-              by_key.try_emplace({is_bytes, machine, name}, Series{name, machine, is_bytes})
-                  .first->second;
-          series.nights.push_back(&night);
-          series.values.push_back(value);
+          if (is_bytes || value > 0) add_point(by_name[name], night, value);
         }
       }
     }
   }
   std::vector<Series> all;
-  for (auto& [key, series] : by_key) {
-    // Other machines may have added their own files since, on the same day.
-    series.is_current = series.nights.back()->day() == nights.back().day();
-    find_steps(series, min_effect, kAlpha / by_key.size());
-    all.push_back(std::move(series));
+  for (auto& [key, by_name] : by_unit_and_machine) {
+    for (auto& [name, series] : by_name) {
+      series.benchmark = name;
+      std::tie(series.is_bytes, series.machine) = key;
+      // Other machines may have added their own files since, on the same day.
+      series.is_current = series.nights.back()->day() == nights.back().day();
+      all.push_back(std::move(series));
+    }
   }
+  for (Series& series : all) find_steps(series, min_effect, kAlpha / all.size());
   return all;
 }
 
