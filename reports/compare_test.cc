@@ -233,6 +233,15 @@ TEST(History, TakesOnePointFromANightThatTimedABenchmarkTwice) {
   EXPECT_THROW(make_night("c", "", busy, {}), InputError);
 }
 
+TEST(History, StaysASmallPageWithManyBenchmarks) {
+  const std::string dir = scratch_dir();
+  std::mt19937_64 random(1);
+  write_collection_reports({.nights = sample_nights(random, 100, 90, 1000)}, 0.05, dir, false);
+  const std::string page = read_file(dir + "/report.html");
+  EXPECT_LT(page.size(), 6'000'000);
+  EXPECT_LT(page.find("<title>2026-06-01 c90: "), page.find("without a recent step"));
+}
+
 TEST(History, KeepsMachinesApart) {
   std::mt19937_64 random(1);
   std::vector<Night> nights = sample_nights(random, 20, 10, 1);

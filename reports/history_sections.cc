@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "reports/page/chart.h"
@@ -12,6 +13,8 @@ namespace shardcheck::report {
 namespace {
 
 constexpr size_t kNightsCharted = 180;
+// Each takes two elements and a hundred bytes. Charts past this many are bare lines.
+constexpr size_t kMostTips = 20'000;
 constexpr size_t kNightsListed = 30;
 
 std::string short_commit(const Night& night) {
@@ -68,16 +71,22 @@ Table steps_table(std::span<const Series> all_series, bool name_machines) {
   return table;
 }
 
-Chart chart_of(const Series& series) {
+size_t first_charted(const Series& series) {
+  return series.values.size() - std::min(series.values.size(), kNightsCharted);
+}
+
+Chart chart_of(const Series& series, bool with_tips) {
   Chart chart{title_of(series), series.machine, series.is_bytes ? bytes_text : seconds_text, {{}}};
-  const size_t first = series.values.size() - std::min(series.values.size(), kNightsCharted);
+  const size_t first = first_charted(series);
   for (size_t i = first; i < series.values.size(); ++i) {
     const Night& night = *series.nights[i];
+    const std::string day = night.day();
     const auto x = static_cast<double>(i);
-    chart.ticks.push_back({x, night.day().substr(night.day().find('-') + 1)});
+    chart.ticks.push_back({x, day.substr(day.find('-') + 1)});
     chart.lines[0].points.push_back({x, series.values[i]});
-    chart.lines[0].tips.push_back(fmt::format("{} {}: {}", night.day(), short_commit(night),
-                                              value_text(series, series.values[i])));
+    if (!with_tips) continue;
+    chart.lines[0].tips.push_back(
+        fmt::format("{} {}: {}", day, short_commit(night), value_text(series, series.values[i])));
   }
   for (const Series::Step& step : series.steps) {
     if (step.at <= first) continue;
@@ -87,19 +96,35 @@ Chart chart_of(const Series& series) {
   return chart;
 }
 
+// The latest step first.
+std::vector<const Series*> by_last_step(std::span<const Series> all_series) {
+  std::multimap<std::string_view, const Series*, std::greater<>> sorted;
+  for (const Series& series : all_series) {
+    const bool is_level = series.steps.empty();
+    sorted.emplace(is_level ? std::string_view() : series.nights[series.steps.back().at]->date,
+                   &series);
+  }
+  std::vector<const Series*> ordered;
+  for (const auto& [date, series] : sorted) ordered.push_back(series);
+  return ordered;
+}
+
 void show_charts(Page& page, std::span<const Series> all_series) {
   std::vector<Chart> stepped;
   std::vector<Chart> level;
-  for (const Series& series : all_series) {
-    if (!series.steps.empty()) {
-      stepped.push_back(chart_of(series));
-    } else if (!series.is_bytes) {
-      level.push_back(chart_of(series));
-    }
+  size_t tips = 0;
+  for (const Series* series : by_last_step(all_series)) {
+    const bool shows_step =
+        !series->steps.empty() && series->steps.back().at > first_charted(*series);
+    if (series->is_bytes && !shows_step) continue;
+    const size_t points = series->values.size() - first_charted(*series);
+    tips += points;
+    // A lone point makes no line, so it needs its dot.
+    (shows_step ? stepped : level).push_back(chart_of(*series, tips <= kMostTips || points == 1));
   }
   page.drawing(charts_html(stepped));
   if (level.empty()) return;
-  page.fold({.title = "Benchmarks without a step",
+  page.fold({.title = "Benchmarks without a recent step",
              .aside = count_text(level.size()),
              .open = stepped.empty()},
             [&] {
