@@ -89,7 +89,8 @@ void judge_counters(Pair& pair, const CompareOptions& options) {
       before = report::median(pair.before->counters.at(name));
       after = report::median(values);
     }
-    if (!before || !after || *before == *after || name.ends_with("second")) continue;
+    if (!before || !after || *before == *after) continue;
+    if (!is_named && name.ends_with("second")) continue;
     reasons.push_back(fmt::format("{} went from {} to {}", name, *before, *after));
     if (is_named || is_cost_in_bytes(name)) (*after > *before ? grew : shrank) = true;
   }
@@ -115,7 +116,8 @@ std::vector<std::string> hardware_differences(const BenchRecord& before, const B
     if (both_state(key) && before.fact(key) != after.fact(key)) note(key);
   }
   // The clock is a last resort: one machine reports many as it scales.
-  const bool scales = before.fact("cpu_scaling_enabled") == "true";
+  const bool scales =
+      before.fact("cpu_scaling_enabled") == "true" || after.fact("cpu_scaling_enabled") == "true";
   if (!both_state("cpu") && both_state("mhz_per_cpu") && !scales) {
     const double ratio = std::strtod(before.fact("mhz_per_cpu").c_str(), nullptr) /
                          std::strtod(after.fact("mhz_per_cpu").c_str(), nullptr);
@@ -154,37 +156,50 @@ std::string check_machines(Comparison& comparison) {
   return reason;
 }
 
+void add_missing(Comparison& comparison, const std::vector<std::string>& names, const char* how) {
+  if (names.empty()) return;
+  add_obstacle(comparison,
+               fmt::format("{} {}: {}", counted(names.size(), "benchmark"), how,
+                           first_few(names, kNamesInMessages)),
+               comparison.options.allow_missing, "--allow-missing");
+}
+
 // Lists the benchmarks that have no times on one side, and gives the others.
 std::vector<Pair> pair_benchmarks(Comparison& comparison) {
   ByName<const Benchmark*> unpaired;
-  for (const Benchmark& before : comparison.old_side.benchmarks) {
-    if (before.was_timed()) unpaired[before.name] = &before;
-  }
+  for (const Benchmark& before : comparison.old_side.benchmarks) unpaired[before.name] = &before;
   std::vector<Pair> pairs;
-  for (const Benchmark& after : comparison.new_side.benchmarks) {
-    const auto before = unpaired.find(after.name);
-    if (!after.error.empty()) {
-      comparison.changes.push_back({after.name, Change::Regressed, "failed: " + after.error});
-    } else if (!after.was_timed()) {
-      continue;
-    } else if (before == unpaired.end()) {
-      comparison.changes.push_back({after.name, Change::Inconclusive, "only in the new file"});
-    } else {
-      pairs.push_back(measure(*before->second, after, comparison.options));
-    }
-    unpaired.erase(after.name);
-  }
   std::vector<std::string> vanished;
+  std::vector<std::string> still_failing;
+  const auto list_unjudged = [&](const std::string& name, const std::string& reason) {
+    comparison.changes.push_back({name, Change::Inconclusive, reason});
+  };
+  for (const Benchmark& after : comparison.new_side.benchmarks) {
+    const auto entry = unpaired.extract(after.name);
+    const Benchmark* before = entry ? entry.mapped() : nullptr;
+    const bool was_timed = before != nullptr && before->was_timed();
+    if (!after.error.empty() && before != nullptr && !before->error.empty()) {
+      still_failing.push_back(after.name);
+      list_unjudged(after.name, "failed in both files: " + after.error);
+    } else if (!after.error.empty()) {
+      comparison.changes.push_back({after.name, Change::Regressed, "failed: " + after.error});
+    } else if (after.was_timed() && was_timed) {
+      pairs.push_back(measure(*before, after, comparison.options));
+    } else if (after.was_timed()) {
+      list_unjudged(after.name,
+                    before == nullptr ? "only in the new file" : "not timed in the old file");
+    } else if (was_timed) {
+      vanished.push_back(after.name);
+      list_unjudged(after.name, "skipped in the new file: " + after.skipped);
+    }
+  }
   for (const auto& [name, before] : unpaired) {
+    if (!before->was_timed()) continue;
     vanished.push_back(name);
-    comparison.changes.push_back({name, Change::Inconclusive, "only in the old file"});
+    list_unjudged(name, "only in the old file");
   }
-  if (!vanished.empty()) {
-    add_obstacle(comparison,
-                 fmt::format("{} vanished: {}", counted(vanished.size(), "benchmark"),
-                             first_few(vanished, kNamesInMessages)),
-                 comparison.options.allow_missing, "--allow-missing");
-  }
+  add_missing(comparison, vanished, "vanished");
+  add_missing(comparison, still_failing, "failed in both files");
   return pairs;
 }
 

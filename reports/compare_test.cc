@@ -139,6 +139,30 @@ TEST_F(Compare, AFailedBenchmarkIsARegression) {
   EXPECT_EQ(compare().exit_status(), 1);
 }
 
+TEST_F(Compare, ABenchmarkThatFailedBeforeTooIsNoRegression) {
+  before_.benchmarks[0].error = after_.benchmarks[0].error = "needs AVX-512";
+  EXPECT_EQ(compare().exit_status(), 3);
+  options_.allow_missing = true;
+  EXPECT_EQ(compare().exit_status(), 0);
+}
+
+TEST_F(Compare, SaysWhyABenchmarkWasTimedOnOneSideOnly) {
+  after_ = before_;
+  before_.benchmarks[0].error = "wrong result";
+  after_.benchmarks[1] = {.name = before_.benchmarks[1].name, .skipped = "no GPU"};
+  const Comparison comparison = compare();
+  EXPECT_EQ(comparison.changes[0].reason, "not timed in the old file");
+  EXPECT_EQ(comparison.changes[1].reason, "skipped in the new file: no GPU");
+  EXPECT_EQ(comparison.exit_status(), 3);
+}
+
+TEST_F(Compare, ANamedCounterIsJudgedWhateverItsName) {
+  before_.benchmarks[0].counters["faults_per_second"] = {2};
+  after_.benchmarks[0].counters["faults_per_second"] = {3};
+  options_.exact_counters = {"faults_per_second"};
+  EXPECT_EQ(compare().exit_status(), 1);
+}
+
 TEST_F(Compare, TooFewSamplesProveNothing) {
   after_ = before_ = sample_bench(random_, 30, 6);
   EXPECT_THAT(compare().obstacles, ElementsAre(HasSubstr("at least 7 a side")));
