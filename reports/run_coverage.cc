@@ -62,6 +62,7 @@ struct Aspect {
   std::string name;
   ByName<Counts> entries;
   bool has_verdicts = true;
+  bool is_whole = true;  // whether it has an entry for all that there are
 };
 
 std::vector<Aspect> aspects_of(Runs runs) {
@@ -71,6 +72,12 @@ std::vector<Aspect> aspects_of(Runs runs) {
     for (const auto& [name, counts] : run.ops) aspects[1].entries[name] += counts;
     for (const auto& [name, counts] : run.rules) aspects[2].entries[name] += counts;
     for (const auto& [name, count] : run.features) aspects[3].entries[name].passed += count;
+  }
+  // Given cases set out to reach only their own rules; a fuzzer should reach them all.
+  if (std::all_of(runs.begin(), runs.end(),
+                  [](const RunRecord& run) { return run.command == "run"; })) {
+    const auto has_no_case = [](const auto& entry) { return entry.second.total() == 0; };
+    aspects[2].is_whole = std::erase_if(aspects[2].entries, has_no_case) == 0;
   }
   std::erase_if(aspects, [](const Aspect& aspect) { return aspect.entries.empty(); });
   return aspects;
@@ -92,7 +99,10 @@ std::string reach_text(const Aspect& aspect) {
   for (const auto& [name, counts] : aspect.entries) {
     if (judged(counts) > 0) reached.push_back(name);
   }
-  if (missed.empty()) return all <= kNamesInBrief ? joined(reached) : "all " + count_text(all);
+  if (missed.empty()) {
+    return all > kNamesInBrief && aspect.is_whole ? "all " + count_text(all)
+                                                  : first_few(reached, kNamesInBrief);
+  }
   const bool names_reached =
       !reached.empty() && reached.size() <= kNamesInBrief && reached.size() < missed.size();
   return fmt::format("{} of {}; {} {}", count_text(reached.size()), count_text(all),
@@ -117,12 +127,13 @@ std::string chips_html(const Aspect& aspect) {
 void show_aspect(Page& page, const Aspect& aspect) {
   const size_t all = aspect.entries.size();
   const size_t missed = never_reached(aspect).size();
-  const Fold fold{
+  Fold fold{
       .title = fmt::format("{} of {} {}", count_text(all - missed), count_text(all), aspect.name),
       .badge = {fmt::format("{}%", 100 * (all - missed) / all),
                 missed == 0 ? Tone::Good : Tone::Warning},
       .aside = missed == 0 ? "" : count_text(missed) + " never reached",
       .open = aspect.name == "kinds" || aspect.name == "ops"};
+  if (missed == 0 && !aspect.is_whole) fold = {"The rules of these cases", {}, count_text(all)};
   page.fold(fold, [&] { page.drawing(chips_html(aspect)); });
 }
 

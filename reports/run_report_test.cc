@@ -143,6 +143,15 @@ TEST(Reports, SayWhatWasTestedAndWhatWasNot) {
   EXPECT_THAT(read_file(dir + "/summary.md"), Not(HasSubstr("✅")));
 }
 
+TEST(Reports, OnGivenCasesMissOnlyTheRulesThatTheTargetSkipped) {
+  RunRecord run = sample_run(0);
+  EXPECT_THAT(summary_for_terminal(run, false), HasSubstr("never reached: sort.C1\n"));
+  run.command = "run";
+  EXPECT_THAT(summary_for_terminal(run, false), HasSubstr("  conv.C1, conv.C2\n"));
+  run.rules["sort.C1"].skipped = 1;
+  EXPECT_THAT(summary_for_terminal(run, false), HasSubstr("never reached: sort.C1\n"));
+}
+
 TEST(Merge, JoinsFindingsBySignatureAndCountsARepeatedShardOnce) {
   const std::vector<RunRecord> merged =
       merge_runs({shard("1/2", 2), shard("2/2", 3), shard("2/2", 3)});
