@@ -131,6 +131,20 @@ TEST(Reports, StayShortWithManyFindings) {
               HasSubstr(R"(failures="270" errors="0" skipped="30")"));
 }
 
+TEST(JUnit, ShowsACaseItsOwnFindingAndRepeatsItOnlyAFewTimes) {
+  const std::string dir = scratch_dir();
+  RunRecord run = sample_run(2);
+  run.findings[1].signature = "fault-0";
+  run.findings[1].expected_because = "listed";
+  for (int i = 0; i < 1000; ++i)
+    run.cases.push_back({fmt::format("case-{}", i), Verdict::Failed, "wrong", "fault-0"});
+  write_run_reports(run, dir);
+  const std::string junit = read_file(dir + "/junit.xml");
+  EXPECT_THAT(junit, testing::AllOf(HasSubstr("twice the expected"), Not(HasSubstr("aborts")),
+                                    HasSubstr("The same cause as case-0")));
+  EXPECT_LT(junit.size(), 200'000);
+}
+
 TEST(Reports, SayWhatWasTestedAndWhatWasNot) {
   RunRecord run = sample_run(0);
   EXPECT_THAT(summary_for_terminal(run, false),

@@ -14,6 +14,7 @@ namespace {
 
 constexpr size_t kOpenFindings = 3;
 constexpr size_t kFindingsWithoutFilter = 6;
+constexpr size_t kTestsWithDetail = 10;
 
 bool is_known(const Finding& finding) { return !finding.expected_because.empty(); }
 
@@ -108,15 +109,46 @@ std::string finding_as_text(const Finding& finding) {
   return for_terminal([&](Page& page) { show_finding(page, finding, "", true); }, false);
 }
 
-JUnitCase junit_case(const CaseRecord& record, const ByName<std::string>& details) {
-  if (record.verdict == Verdict::Passed) return {record.name};
-  if (record.verdict != Verdict::Failed) {
-    const std::string why = fmt::format("{}: {}", to_text(record.verdict), record.reason);
-    return {record.name, JUnitCase::Skipped, why};
+// The first few cases of a finding show it in full, and the others refer to the first.
+std::vector<JUnitCase> tests_of_cases(const RunRecord& run) {
+  struct Cause {
+    std::string detail;
+    std::string first_case;
+    size_t cases = 0;
+  };
+  ByName<Cause> causes;
+  for (const Finding& finding : run.findings) {
+    if (!is_known(finding)) causes[finding.signature].detail = finding_as_text(finding);
   }
-  const auto detail = details.find(record.signature);
-  return {record.name, JUnitCase::Failure, record.reason,
-          detail == details.end() ? "" : detail->second};
+  std::vector<JUnitCase> tests;
+  for (const CaseRecord& record : run.cases) {
+    if (record.verdict == Verdict::Passed) {
+      tests.push_back({record.name});
+    } else if (record.verdict != Verdict::Failed) {
+      tests.push_back({record.name, JUnitCase::Skipped,
+                       fmt::format("{}: {}", to_text(record.verdict), record.reason)});
+    } else {
+      Cause& cause = causes[record.signature];
+      if (++cause.cases == 1) cause.first_case = record.name;
+      const bool in_full = cause.cases <= kTestsWithDetail || cause.detail.empty();
+      tests.push_back({record.name, JUnitCase::Failure, record.reason,
+                       in_full ? cause.detail : "The same cause as " + cause.first_case});
+    }
+  }
+  return tests;
+}
+
+// A fuzz run keeps no list of cases, so its tests are its findings and the kinds that held.
+std::vector<JUnitCase> tests_of_findings(const RunRecord& run) {
+  std::vector<JUnitCase> tests;
+  for (const Finding& finding : run.findings) {
+    tests.push_back({finding.signature, is_known(finding) ? JUnitCase::Skipped : JUnitCase::Failure,
+                     title_of(finding), finding_as_text(finding)});
+  }
+  for (const auto& [kind, counts] : run.kinds) {
+    if (counts.passed > 0 && counts.failed == 0) tests.push_back({kind + " cases"});
+  }
+  return tests;
 }
 
 }  // namespace
@@ -227,21 +259,8 @@ void show_findings(Page& page, Runs runs) {
 }
 
 JUnitSuite junit_suite(const RunRecord& run, const std::string& run_name) {
-  JUnitSuite suite{run.command + " on " + run_name, run.seconds};
-  ByName<std::string> details;
-  for (const Finding& finding : run.findings) details[finding.signature] = finding_as_text(finding);
-  for (const CaseRecord& record : run.cases) suite.cases.push_back(junit_case(record, details));
-  if (run.cases.empty()) {
-    // A fuzz run keeps no list of cases, so its tests are its findings and the kinds that held.
-    for (const Finding& finding : run.findings) {
-      suite.cases.push_back({finding.signature,
-                             is_known(finding) ? JUnitCase::Skipped : JUnitCase::Failure,
-                             title_of(finding), details[finding.signature]});
-    }
-    for (const auto& [kind, counts] : run.kinds) {
-      if (counts.passed > 0 && counts.failed == 0) suite.cases.push_back({kind + " cases"});
-    }
-  }
+  JUnitSuite suite{run.command + " on " + run_name, run.seconds,
+                   run.cases.empty() ? tests_of_findings(run) : tests_of_cases(run)};
   if (!run.inconclusive.empty()) {
     suite.cases.push_back({"the run proves something", JUnitCase::Error, run.inconclusive});
   }
