@@ -9,6 +9,7 @@
 #include "reports/json_output.h"
 #include "reports/merge_runs.h"
 #include "reports/page/text.h"
+#include "reports/run_sections.h"
 #include "reports/samples_test.h"
 #include "spec/files.h"
 
@@ -234,6 +235,14 @@ TEST(Collection, MissesNothingInTheFolderOfAnEarlierReport) {
   EXPECT_EQ(collection.runs.at(0).findings.size(), 2);
   EXPECT_EQ(collection.benches.size(), 1);
   EXPECT_THROW(collect({.sources = {dir + "/a"}, .out = dir + "/b"}), InputError);
+}
+
+TEST(Collection, NamesRunsApartByTheirBaselines) {
+  std::vector<RunRecord> runs(2, sample_run(0));
+  runs[0].baseline = {"jax", "0.6.2"};
+  runs[1].baseline = {"jax", "0.7.2"};
+  EXPECT_THAT(run_names(runs), testing::ElementsAre("jax 0.10.2 (against jax 0.6.2)",
+                                                    "jax 0.10.2 (against jax 0.7.2)"));
 }
 
 TEST(Collection, SetsTargetsSideBySide) {

@@ -166,6 +166,11 @@ std::vector<std::string> run_names(Runs runs) {
       if (other.command != run.command) differences.insert(run.command);
       if (other.target.path != run.target.path) differences.insert(run.target.path);
       if (run.baseline && !other.baseline) differences.insert("gated");
+      if (run.baseline && other.baseline &&
+          install_text(*run.baseline) != install_text(*other.baseline)) {
+        const bool same_release = target_text(*run.baseline) == target_text(*other.baseline);
+        differences.insert("against " + (same_release ? install_text : target_text)(*run.baseline));
+      }
       for (const auto& [key, value] : run.target.settings) {
         const auto theirs = other.target.settings.find(key);
         if (theirs == other.target.settings.end() || theirs->second != value) {
