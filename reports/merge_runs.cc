@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "reports/page/text.h"
@@ -79,20 +80,33 @@ class Shards {
   std::map<std::pair<uint64_t, int64_t>, std::set<int64_t>> seen_;
 };
 
-// A known finding never swallows a new one, and the smaller case stands for both.
-void add_finding(std::vector<Finding>& findings, Finding finding) {
-  const auto same = std::find_if(findings.begin(), findings.end(), [&](const Finding& other) {
-    return other.signature == finding.signature && other.fault == finding.fault &&
-           other.expected_because.empty() == finding.expected_because.empty();
-  });
-  if (same == findings.end()) {
-    findings.push_back(std::move(finding));
-    return;
+// A known finding never swallows a new one, and the smallest case stands for all of a cause.
+std::vector<Finding> joined_findings(const std::vector<const Finding*>& all) {
+  std::map<std::tuple<std::string_view, FaultClass, bool>, size_t> positions;
+  std::vector<std::vector<const Finding*>> causes;
+  for (const Finding* finding : all) {
+    const auto [position, is_new] = positions.try_emplace(
+        {finding->signature, finding->fault, finding->expected_because.empty()}, causes.size());
+    if (is_new) causes.emplace_back();
+    causes[position->second].push_back(finding);
   }
-  const int64_t count = same->count + finding.count;
-  if (case_to_yaml(finding.shrunk).size() < case_to_yaml(same->shrunk).size())
-    *same = std::move(finding);
-  same->count = count;
+  std::vector<Finding> findings;
+  for (const std::vector<const Finding*>& cause : causes) {
+    const Finding* smallest = cause.front();
+    size_t least_size = SIZE_MAX;
+    int64_t count = 0;
+    for (const Finding* finding : cause) {
+      count += finding->count;
+      const size_t size = cause.size() == 1 ? 0 : case_to_yaml(finding->shrunk).size();
+      if (size < least_size) {
+        least_size = size;
+        smallest = finding;
+      }
+    }
+    findings.push_back(*smallest);
+    findings.back().count = count;
+  }
+  return findings;
 }
 
 template <class T>
@@ -100,11 +114,11 @@ void add_all(ByName<T>& to, const ByName<T>& from) {
   for (const auto& [name, value] : from) to[name] += value;
 }
 
+// All but its findings.
 void add_run(RunRecord& merged, const RunRecord& run) {
   merged.seconds += run.seconds;
   merged.counts += run.counts;
   merged.cases.insert(merged.cases.end(), run.cases.begin(), run.cases.end());
-  for (const Finding& finding : run.findings) add_finding(merged.findings, finding);
   add_all(merged.kinds, run.kinds);
   add_all(merged.ops, run.ops);
   add_all(merged.rules, run.rules);
@@ -120,6 +134,7 @@ RunRecord merge_group(const std::vector<const RunRecord*>& group) {
                    .target = first.target,
                    .baseline = first.baseline};
   Shards shards;
+  std::vector<const Finding*> findings;
   std::vector<std::string> seeds;
   std::vector<std::string> doubts;
   for (auto at = group.begin(); at != group.end(); ++at) {
@@ -133,9 +148,11 @@ RunRecord merge_group(const std::vector<const RunRecord*>& group) {
       if (is_repeat) continue;
     }
     add_run(merged, *run);
+    for (const Finding& finding : run->findings) findings.push_back(&finding);
     add_once(seeds, std::to_string(run->seed));
     add_once(doubts, run->inconclusive);
   }
+  merged.findings = joined_findings(findings);
   if (seeds.size() > 1) merged.notes.push_back("merged from the seeds " + first_few(seeds, 8));
   for (const std::string& gap : shards.gaps()) doubts.push_back(gap);
   merged.inconclusive = joined(doubts, "; ");

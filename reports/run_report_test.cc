@@ -178,6 +178,16 @@ TEST(Merge, JoinsFindingsBySignatureAndCountsARepeatedShardOnce) {
   EXPECT_EQ(merged[0].inconclusive, "");
 }
 
+TEST(Merge, KeepsTheSmallestCaseOfAFinding) {
+  std::vector<RunRecord> shards = {shard("1/3", 1), shard("2/3", 1), shard("3/3", 1)};
+  shards[0].findings[0].shrunk.name = "a long name";
+  shards[1].findings[0].shrunk.name = "short";
+  shards[2].findings[0].shrunk.name = "longer";
+  const Finding finding = merge_runs(shards).at(0).findings.at(0);
+  EXPECT_EQ(finding.shrunk.name, "short");
+  EXPECT_EQ(finding.count, 3);
+}
+
 TEST(Merge, KeepsARepeatedShardThatFoundSomethingElse) {
   EXPECT_EQ(merge_runs({shard("1/1", 0), shard("1/1", 1)})[0].findings.size(), 1);
 }
