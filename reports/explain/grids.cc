@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_map>
 
 #include "reports/page/style.h"
 #include "reports/page/text.h"
@@ -113,10 +114,12 @@ HolderGrid holder_grid(const Explanation::Value& value) {
 }
 
 TrafficGrid traffic_grid(const std::vector<Traffic::Link>& links, size_t most) {
+  // There may be a link for every pair of devices, so only the devices are sorted.
+  std::unordered_map<int, size_t> places;
+  for (const Traffic::Link& link : links) places[link.from] = places[link.to] = 0;
   std::vector<int> devices;
-  for (const Traffic::Link& link : links) devices.insert(devices.end(), {link.from, link.to});
+  for (const auto& [device, place] : places) devices.push_back(device);
   std::sort(devices.begin(), devices.end());
-  devices.erase(std::unique(devices.begin(), devices.end()), devices.end());
   const size_t joined_devices = (devices.size() + most - 1) / most;
   TrafficGrid grid;
   for (size_t first = 0; first < devices.size(); first += joined_devices) {
@@ -125,12 +128,9 @@ TrafficGrid traffic_grid(const std::vector<Traffic::Link>& links, size_t most) {
                                         : fmt::format("{}-{}", devices[first], devices[last]));
   }
   grid.bytes.assign(grid.labels.size(), std::vector<int64_t>(grid.labels.size()));
-  const auto place = [&](int device) {
-    return (std::lower_bound(devices.begin(), devices.end(), device) - devices.begin()) /
-           joined_devices;
-  };
+  for (size_t i = 0; i < devices.size(); ++i) places[devices[i]] = i / joined_devices;
   for (const Traffic::Link& link : links)
-    grid.bytes[place(link.from)][place(link.to)] += link.bytes;
+    grid.bytes[places[link.from]][places[link.to]] += link.bytes;
   return grid;
 }
 
