@@ -266,6 +266,14 @@ TEST(History, StaysASmallPageWithManyBenchmarks) {
   EXPECT_LT(page.find("<title>2026-06-01 c90: "), page.find("without a recent step"));
 }
 
+TEST(History, ShowsAStepOfOneByte) {
+  std::mt19937_64 random(1);
+  Collection collection{.nights = sample_nights(random, 2, 2, 1)};
+  collection.nights[1].benches[0].received_bytes.at("sweep0/1024") += 1;
+  EXPECT_THAT(write_collection_reports(collection, 0.05, scratch_dir(), false).for_terminal,
+              HasSubstr("+1 B, new"));
+}
+
 TEST(History, KeepsMachinesApart) {
   std::mt19937_64 random(1);
   std::vector<Night> nights = sample_nights(random, 20, 10, 1);

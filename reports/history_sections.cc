@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -35,8 +36,12 @@ std::string value_text(const Series& series, double value) {
   return series.is_bytes ? bytes_text(value) : seconds_text(value);
 }
 
-std::string step_text(const Series::Step& step) {
-  return step.before > 0 ? change_text(step.after / step.before - 1) : "from none";
+std::string step_text(const Series& series, const Series::Step& step) {
+  if (step.before == 0) return "from none";
+  const double change = step.after / step.before - 1;
+  // One more byte is a step too, and would read as +0.0%.
+  if (!series.is_bytes || std::abs(change) >= 0.001) return change_text(change);
+  return (change > 0 ? "+" : "-") + bytes_text(std::abs(step.after - step.before));
 }
 
 std::string title_of(const Series& series) {
@@ -61,7 +66,7 @@ Table steps_table(std::span<const Series> all_series, bool name_machines) {
                                              {title_of(series)},
                                              {value_text(series, step.before)},
                                              {value_text(series, step.after)},
-                                             {step_text(step) + (is_new ? ", new" : ""),
+                                             {step_text(series, step) + (is_new ? ", new" : ""),
                                               step.after > step.before ? Tone::Bad : Tone::Good},
                                              {commits_text(series, step)},
                                              {name_machines ? series.machine : "", Tone::Quiet}});
@@ -90,8 +95,8 @@ Chart chart_of(const Series& series, bool with_tips) {
   }
   for (const Series::Step& step : series.steps) {
     if (step.at <= first) continue;
-    chart.marks.push_back(
-        {step.at - 0.5, step_text(step), commits_text(series, step), step.after > step.before});
+    chart.marks.push_back({step.at - 0.5, step_text(series, step), commits_text(series, step),
+                           step.after > step.before});
   }
   return chart;
 }
@@ -181,8 +186,8 @@ JUnitSuite junit_suite(std::span<const Series> all_series) {
     JUnitCase test{title_of(series) + ", " + series.machine};
     if (series.has_new_regression()) {
       test.result = JUnitCase::Failure;
-      test.message =
-          step_text(series.steps.back()) + " in " + commits_text(series, series.steps.back());
+      test.message = step_text(series, series.steps.back()) + " in " +
+                     commits_text(series, series.steps.back());
     }
     suite.cases.push_back(std::move(test));
   }

@@ -124,6 +124,12 @@ TEST(Text, SpellsOutWhatIsNotPlainUtf8) {
   EXPECT_EQ(one_line("éééé", 2), "éé…");
 }
 
+TEST(Text, KeepsItsCountOfLinesLeftOutWhenAbridgedAgain) {
+  EXPECT_EQ(abridged(abridged("1\n2\n3\n4\n5", 2), 2), "1\n… 3 lines left out …\n5");
+}
+
+TEST(Text, RoundsBytesUpToTheNextUnit) { EXPECT_EQ(bytes_text(1024 * 1024 - 1), "1 MiB"); }
+
 TEST(Reports, StayShortWithManyFindings) {
   const std::string dir = scratch_dir();
   write_run_reports(sample_run(300), dir);

@@ -140,7 +140,11 @@ std::string traffic_text(const Explanation& explanation) {
   const std::string text = fmt::format("Devices receive {} in all", bytes_text(received));
   if (!explanation.least_bytes) return text + ".";
   if (received == *explanation.least_bytes) return text + ", which is the least possible.";
-  return fmt::format("{}; the least possible is {}.", text, bytes_text(*explanation.least_bytes));
+  const std::string least = bytes_text(*explanation.least_bytes);
+  if (least != bytes_text(received))
+    return fmt::format("{}; the least possible is {}.", text, least);
+  return fmt::format("{}, which is {} more than the least possible.", text,
+                     bytes_text(received - *explanation.least_bytes));
 }
 
 }  // namespace shardcheck::report

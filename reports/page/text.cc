@@ -70,7 +70,8 @@ std::string one_line(std::string_view text, size_t limit) {
 std::string abridged(std::string_view text, size_t max_lines) {
   constexpr size_t kLongestLine = 1000;
   std::vector<std::string> lines = split(printable(text), '\n');
-  if (lines.size() > max_lines) {
+  // The mark takes a line too, and a text that was abridged before keeps its own.
+  if (lines.size() > max_lines + 1) {
     const size_t half = max_lines / 2;
     const size_t dropped = lines.size() - 2 * half;
     lines.erase(lines.begin() + half + 1, lines.end() - half);
@@ -159,7 +160,7 @@ std::string number_text(double number) {
 std::string bytes_text(double bytes) {
   constexpr std::array kUnits = {"B", "KiB", "MiB", "GiB", "TiB", "PiB"};
   size_t unit = 0;
-  for (; bytes >= 1024 && unit + 1 < kUnits.size(); ++unit) bytes /= 1024;
+  for (; bytes >= 1023.5 && unit + 1 < kUnits.size(); ++unit) bytes /= 1024;
   return fmt::format("{} {}", number_text(bytes), kUnits[unit]);
 }
 
