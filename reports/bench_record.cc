@@ -50,13 +50,11 @@ ByName<std::string> read_context(const Node& node) {
 }
 
 double read_seconds(const Node& entry, std::string_view field) {
-  const ByName<double> units = {{"", 1e-9}, {"ns", 1e-9}, {"us", 1e-6}, {"ms", 1e-3}, {"s", 1}};
-  const auto unit = units.find(text_or_empty(entry, "time_unit"));
-  if (unit == units.end()) entry.at("time_unit").fail("time_unit must be ns, us, ms or s");
-  const double time = entry.at(field).number();
-  if (!std::isfinite(time) || time < 0)
-    entry.at(field).fail("a time must be finite and not negative");
-  return time * unit->second;
+  static const ByName<double> kUnits = {
+      {"", 1e-9}, {"ns", 1e-9}, {"us", 1e-6}, {"ms", 1e-3}, {"s", 1}};
+  const auto unit = kUnits.find(text_or_empty(entry, "time_unit"));
+  if (unit == kUnits.end()) entry.at("time_unit").fail("time_unit must be ns, us, ms or s");
+  return report::read_figure(entry.at(field)) * unit->second;
 }
 
 bool is_set(const Node& entry, std::string_view field) {

@@ -79,11 +79,7 @@ void check_one_version_each(std::span<const BenchRecord> benches) {
 
 ByName<double> read_figures(const Node& node, std::string_view field) {
   ByName<double> figures;
-  for (const Node& figure : map_or_empty(node, field)) {
-    const double value = figure.number();
-    if (!std::isfinite(value) || value < 0) figure.fail("a figure must be finite and not negative");
-    figures[figure.key] = value;
-  }
+  for (const Node& figure : map_or_empty(node, field)) figures[figure.key] = read_figure(figure);
   return figures;
 }
 

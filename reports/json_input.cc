@@ -1,6 +1,7 @@
 #include "reports/json_input.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "reports/json_output.h"
 #include "spec/case_file.h"
@@ -148,6 +149,13 @@ const std::vector<Node>& map_or_empty(const Node& node, std::string_view field) 
   return found == nullptr ? kNone : found->map();
 }
 
+double read_figure(const Node& node) {
+  const double value = node.number();
+  if (!std::isfinite(value) || value < 0)
+    node.fail(fmt::format("'{}' must be finite and not negative", node.key));
+  return value;
+}
+
 Counts read_counts(const Node& node) {
   return {read_count(node.at("passed")), read_count(node.at("failed")),
           read_count(node.at("expected")), read_count(node.at("skipped")),
@@ -159,7 +167,7 @@ RunRecord read_results(const Node& root) {
   RunRecord run{.command = root.at("command").text(),
                 .seed = read_seed(root.at("seed")),
                 .shard = text_or_empty(root, "shard"),
-                .seconds = root.at("seconds").number(),
+                .seconds = read_figure(root.at("seconds")),
                 .target = read_target(root.at("target")),
                 .counts = read_counts(root.at("counts")),
                 .notes = read_texts(root, "notes"),

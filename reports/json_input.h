@@ -16,6 +16,8 @@ std::string text_or_empty(const Node& node, std::string_view field);
 const std::vector<Node>& list_or_empty(const Node& node, std::string_view field);
 const std::vector<Node>& map_or_empty(const Node& node, std::string_view field);
 
+// A time or a number of bytes: finite, and not negative.
+double read_figure(const Node& node);
 Counts read_counts(const Node& node);
 RunRecord read_results(const Node& root);
 RunRecord read_results(const std::string& path);

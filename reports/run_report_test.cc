@@ -59,6 +59,13 @@ TEST(Results, OfANewerFormatAreRefused) {
               testing::ThrowsMessage<InputError>(HasSubstr("results.json:1: this is format 2")));
 }
 
+TEST(Results, WithATimeThatCouldNotBeWrittenBackAreRefused) {
+  const std::string path = scratch_dir() + "/results.json";
+  write_file(path, R"({"command": "run", "seed": 1, "seconds": NaN})");
+  EXPECT_THAT([&] { read_results(path); },
+              testing::ThrowsMessage<InputError>(HasSubstr("'seconds' must be finite")));
+}
+
 TEST(Evidence, ShowsExpectedAgainstGotOnTheWrongReplica) {
   EXPECT_THAT(finding_for_terminal(sample_finding(0), false),
               HasSubstr("    device 3 at [2:4, 0:6]: 2 wrong\n"
