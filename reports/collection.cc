@@ -58,8 +58,14 @@ class Collector {
       if (content == Content::MergedRun) merged.push_back(file);
       runs += content == Content::Run;
     }
-    if (runs > 0) return;
-    for (const std::string& file : merged) add_file(file, Merged::Take);
+    if (runs > 0 || merged.empty()) return;
+    const std::string own = fs::path(source) / "results.json";
+    const bool has_own = std::count(merged.begin(), merged.end(), own) > 0;
+    if (!has_own && merged.size() > 1) {
+      bad_input("{} and {} are merged results, which may hold the same runs; name each to use",
+                merged[0], merged[1]);
+    }
+    add_file(has_own ? own : merged[0], Merged::Take);
   }
 
   void add_nights(const std::string& history) {

@@ -247,6 +247,14 @@ TEST(Collection, CountsNoCaseTwiceWhenItsOwnReportLiesAmongTheRuns) {
                InputError);
 }
 
+TEST(Collection, TakesSeveralMergedResultsOnlyByName) {
+  const std::string dir = scratch_dir();
+  for (const char* folder : {"/a", "/b"})
+    write_file(dir + folder + "/results.json", json_text(sample_run(0), /*is_merged=*/true));
+  EXPECT_THROW(collect({{dir}}), InputError);
+  EXPECT_EQ(collect({{dir + "/a", dir + "/b/"}}).runs.at(0).counts.passed, 24000);
+}
+
 TEST(Collection, MissesNothingInTheFolderOfAnEarlierReport) {
   const std::string dir = scratch_dir();
   write_results(sample_run(0), dir + "/a");
