@@ -30,7 +30,7 @@ void remove_dead_ops(Op& op) {
       continue;
     }
     remove_dead_ops(op.body[i]);
-    for (std::string& name : names_read({op.body[i]})) reads.push_back(std::move(name));
+    for (const std::string_view name : shardcheck::names_read(op.body[i])) reads.emplace_back(name);
   }
 }
 
@@ -115,18 +115,45 @@ void add_operand(Case& c, const Site& site, Op& op, const Value& inner) {
   inputs_part(c)->push_back({op.in.back(), std::move(type)});
 }
 
-// The results of one op of the body become operands.
-bool offer_cut_body(Shrinker& shrinker, size_t position) {
+// Takes a stretch of ops out of the body. Those of their results that it reads become operands.
+bool offer_cut_stretch(Shrinker& shrinker, size_t position, Range stretch) {
   const std::vector<Site>& sites = shrinker.graph().sites();
   const Site& site = sites[position];
   if (site.depth > 0 || shrinker.current().kind() != CaseKind::Program) return false;
-  for (size_t i = site.first_inner; i < position; ++i) {
-    if (sites[i].depth != 1) continue;
-    const auto cut = [&](Case& c, Op& op) {
-      erase_at(op.body, sites[i].op - site.op->body.data());
-      for (const Value* result : sites[i].results) add_operand(c, site, op, *result);
+  return offer_changed(shrinker, position, [&](Case& c, Op& op) {
+    op.body.erase(op.body.begin() + stretch.begin, op.body.begin() + stretch.end);
+    remove_dead_ops(op);
+    const std::vector<std::string> reads = names_read(*program_part(c));
+    for (size_t i = site.first_inner; i < position; ++i) {
+      if (sites[i].depth != 1) continue;
+      const int64_t place = sites[i].op - site.op->body.data();
+      if (place < stretch.begin || place >= stretch.end) continue;
+      for (const Value* result : sites[i].results) {
+        if (contains(reads, result->name)) add_operand(c, site, op, *result);
+      }
+    }
+  });
+}
+
+bool offer_cut_body(Shrinker& shrinker, size_t position) {
+  for (int64_t i = 0; i < std::ssize(shrinker.graph().sites()[position].op->body); ++i) {
+    if (offer_cut_stretch(shrinker, position, {i, i + 1})) return true;
+  }
+  return false;
+}
+
+// Each stretch of a long body is skipped, its readers reading first operands, or else cut out.
+bool offer_shorter_body(Shrinker& shrinker, size_t position) {
+  const Program& body = shrinker.graph().sites()[position].op->body;
+  for (const Range& stretch : stretches_to_remove(std::ssize(body))) {
+    const auto skip = [&](Case& c, Op&) {
+      for (int64_t i = stretch.end; i-- > stretch.begin;) {
+        if (body[i].in.empty()) continue;
+        for (const std::string& result : body[i].out) redirect(c, result, body[i].in[0]);
+      }
     };
-    if (offer_changed(shrinker, position, cut)) return true;
+    if (offer_changed(shrinker, position, skip) || offer_cut_stretch(shrinker, position, stretch))
+      return true;
   }
   return false;
 }
@@ -197,8 +224,8 @@ bool offer_without_dead_ops(Shrinker& shrinker, size_t position) {
 
 bool offer_smaller_bodies(Shrinker& shrinker) {
   const std::vector<Site>& sites = shrinker.graph().sites();
-  for (const auto step : {offer_inlined, offer_emptied, offer_without_dead_ops, offer_narrower,
-                          offer_skipped, offer_cut_body}) {
+  for (const auto step : {offer_inlined, offer_emptied, offer_without_dead_ops, offer_shorter_body,
+                          offer_narrower, offer_skipped, offer_cut_body}) {
     for (size_t i = sites.size(); i-- > 0;) {
       const bool applies = step == offer_skipped ? sites[i].depth > 0 : !sites[i].returned.empty();
       if (applies && step(shrinker, i)) return true;

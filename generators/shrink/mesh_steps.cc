@@ -83,7 +83,7 @@ bool offer_fewer_devices(Shrinker& shrinker, const std::string& scope, const Mes
     if (axis.size == 1 || mesh.axes().size() == 1) continue;
     if (offer_axis_size(shrinker, with_only_axis(c, scope, mesh, axis), axis, 2)) return true;
   }
-  for (const int64_t size : Dims{kGone, 2, 3, 4, 8}) {
+  for (const int64_t size : Dims{kGone, 2, 3, 4, 8, 16, 32, 64, 128}) {
     for (const MeshAxis& axis : mesh.axes()) {
       if (size >= axis.size || (size == kGone && mesh.axes().size() == 1)) continue;
       if (offer_axis_size(shrinker, with_axis_size(c, scope, axis.name, size), axis, size))

@@ -10,6 +10,19 @@ bool offer_edit(Shrinker& shrinker, const auto& body) {
   return shrinker.offer(std::move(c));
 }
 
+// The stretches of a long list, then each item.
+std::vector<Range> removals(int64_t count) {
+  std::vector<Range> stretches = stretches_to_remove(count);
+  for (int64_t i = 0; i < count; ++i) stretches.push_back({i, i + 1});
+  return stretches;
+}
+
+template <class Item>
+void remove_stretch(std::vector<Item>& items, Range stretch) {
+  if (stretch.end <= std::ssize(items))
+    items.erase(items.begin() + stretch.begin, items.begin() + stretch.end);
+}
+
 bool offer_fewer(Shrinker&, const LayoutCase&) { return false; }
 
 bool offer_fewer(Shrinker& shrinker, const ProgramCase& body) {
@@ -25,9 +38,9 @@ bool offer_fewer(Shrinker& shrinker, const ProgramCase& body) {
 bool offer_fewer(Shrinker& shrinker, const EvenExportCase& body) {
   if (body.arguments.size() + body.results.size() < 2) return false;
   for (const auto side : {&EvenExportCase::arguments, &EvenExportCase::results}) {
-    for (size_t i = 0; i < (body.*side).size(); ++i) {
+    for (const Range& stretch : removals(std::ssize(body.*side))) {
       EvenExportCase fewer = body;
-      (fewer.*side).erase((fewer.*side).begin() + i);
+      remove_stretch(fewer.*side, stretch);
       if (offer_edit(shrinker, fewer)) return true;
     }
   }
@@ -51,10 +64,9 @@ bool offer_fewer(Shrinker& shrinker, const ExportCallCase& body) {
 }
 
 template <class Leaf>
-void remove_child(Tree<Leaf>& tree, size_t child) {
-  if (child >= tree.children.size()) return;
-  tree.children.erase(tree.children.begin() + child);
-  if (tree.kind == TreeKind::Map) tree.keys.erase(tree.keys.begin() + child);
+void remove_children(Tree<Leaf>& tree, Range stretch) {
+  remove_stretch(tree.children, stretch);
+  remove_stretch(tree.keys, stretch);
 }
 
 template <class Leaf>
@@ -69,19 +81,25 @@ Tree<Leaf>& node_at(Tree<Leaf>& tree, std::span<const size_t> path) {
   return node_at(tree.children[path[0]], path.subspan(1));
 }
 
-// Replaces a node by one of its children, or takes one away, in both trees.
+// Replaces a node by one of its children, or takes some away, in both trees.
 bool offer_pruned(Shrinker& shrinker, const TreeReshardCase& body, const Tree<SourceLeaf>& node,
                   std::vector<size_t> path) {
-  for (const bool hoists : {true, false}) {
-    for (size_t child = 0; child < node.children.size(); ++child) {
-      TreeReshardCase pruned = body;
-      const auto prune = [&](auto& tree) {
-        hoists ? hoist_child(node_at(tree, path), child) : remove_child(node_at(tree, path), child);
-      };
-      prune(pruned.tree);
-      prune(pruned.to);
-      if (offer_edit(shrinker, pruned)) return true;
-    }
+  const auto offer = [&](const auto& prune) {
+    TreeReshardCase pruned = body;
+    prune(node_at(pruned.tree, path));
+    prune(node_at(pruned.to, path));
+    return offer_edit(shrinker, pruned);
+  };
+  const int64_t count = std::ssize(node.children);
+  // A long list is thinned before its children are tried alone.
+  for (const Range& stretch : stretches_to_remove(count)) {
+    if (offer([&](auto& tree) { remove_children(tree, stretch); })) return true;
+  }
+  for (int64_t child = 0; child < count; ++child) {
+    if (offer([&](auto& tree) { hoist_child(tree, child); })) return true;
+  }
+  for (int64_t child = 0; child < count; ++child) {
+    if (offer([&](auto& tree) { remove_children(tree, {child, child + 1}); })) return true;
   }
   for (path.push_back(0); path.back() < node.children.size(); ++path.back()) {
     if (offer_pruned(shrinker, body, node.children[path.back()], path)) return true;

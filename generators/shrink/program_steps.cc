@@ -49,19 +49,22 @@ void move_to_mesh(const Mesh& mesh, ProgramCase& body) {
 // The results of the other ops become inputs.
 Case keeping(const Shrinker& shrinker, const Kept& kept, const Placer& place) {
   Case c = shrinker.current();
+  const std::vector<Site>& sites = shrinker.graph().sites();
   Program& program = *program_part(c);
   program.clear();
   std::optional<Mesh> mesh;
   for (size_t i = 0; i < kept.size(); ++i) {
-    const Site& site = shrinker.graph().sites()[i];
-    if (site.depth > 0) continue;
-    if (kept[i]) {
-      program.push_back(*site.op);
-      if (!mesh && !site.operands.empty() && !site.in().type->mesh.empty())
-        mesh = site.in().type->mesh;
-      continue;
-    }
-    for (const Value* result : site.results) {
+    const Site& site = sites[i];
+    if (site.depth > 0 || !kept[i]) continue;
+    program.push_back(*site.op);
+    if (!mesh && !site.operands.empty() && !site.in().type->mesh.empty())
+      mesh = site.in().type->mesh;
+  }
+  const std::vector<std::string> reads = names_read(program);
+  for (size_t i = 0; i < kept.size(); ++i) {
+    if (sites[i].depth > 0 || kept[i]) continue;
+    for (const Value* result : sites[i].results) {
+      if (!contains(reads, result->name)) continue;
       ArrayType placement = replicated_type(result->type->dtype, result->shape());
       if (c.kind() == CaseKind::Program) place(*result, placement = *result->type);
       inputs_part(c)->push_back({std::string(result->name), std::move(placement)});
@@ -88,11 +91,13 @@ Kept only(const Graph& graph, size_t position) {
   return kept;
 }
 
-Kept all_but(const Graph& graph, size_t position) {
-  Kept kept = only(graph, position);
-  kept.flip();
+Kept all_but_these(const Graph& graph, std::span<const size_t> positions) {
+  Kept kept(graph.sites().size(), true);
+  for (const size_t position : positions) kept[position] = false;
   return kept;
 }
+
+Kept all_but(const Graph& graph, size_t position) { return all_but_these(graph, {&position, 1}); }
 
 // An op and all that it depends on.
 Kept slice_of(const Graph& graph, size_t position) {
@@ -158,6 +163,10 @@ bool offer_fewer_ops(Shrinker& shrinker) {
   const std::vector<size_t> positions = outermost(graph);
   if (positions.size() < 2) return offer_fewer_results(shrinker);
   const Placer place = likeliest_placer(graph);
+  for (const Range& stretch : stretches_to_remove(std::ssize(positions))) {
+    const auto removed = std::span(positions).subspan(stretch.begin, stretch.size());
+    if (shrinker.offer(keeping(shrinker, all_but_these(graph, removed), place))) return true;
+  }
   for (const auto choose : {only, slice_of, all_but}) {
     for (const size_t i : positions) {
       if (shrinker.offer(keeping(shrinker, choose(graph, i), place))) return true;

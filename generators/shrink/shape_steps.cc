@@ -42,7 +42,7 @@ bool offer_group_of_size(Shrinker& shrinker, const Group& group, int64_t size) {
   return cuts_positions && offer_resized(shrinker, shrinker.current(), resizing);
 }
 
-// The two shortest sizes that the rules allow, then half, then a little less.
+// The two shortest sizes that the rules allow, then half, then ever less off.
 bool offer_shorter_group(Shrinker& shrinker, const Group& group) {
   const int64_t size = group.front().size();
   int64_t step = 1;
@@ -54,7 +54,9 @@ bool offer_shorter_group(Shrinker& shrinker, const Group& group) {
     if (offer_group_of_size(shrinker, group, shorter)) return true;
     if (shrinker.offered_count() >= enough) break;
   }
-  for (const int64_t shorter : {size / step / 2 * step, size - step}) {
+  Dims sizes{size / step / 2 * step};
+  for (const int64_t steps : amounts_to_remove(size / step)) sizes.push_back(size - steps * step);
+  for (const int64_t shorter : sizes) {
     if (shorter > 2 * step && offer_group_of_size(shrinker, group, shorter)) return true;
   }
   return false;

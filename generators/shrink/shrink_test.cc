@@ -75,7 +75,6 @@ TEST_P(PlantedFault, MostlyShrinksToOneTinyOpOnTwoDevices) {
     const bool is_tiny = case_program(c).size() <= most_ops &&
                          c.as<ProgramCase>().mesh.size() == 2 && input_elements(c) <= 16;
     tiny += is_tiny ? 1 : 0;
-
     if (!is_tiny) others += case_to_yaml(c) + "\n";
   }
   EXPECT_GE(tiny, 16) << others;
@@ -188,6 +187,74 @@ TEST(Shrink, LeavesOneUnevenDimensionOfAnExport) {
     EXPECT_EQ(input_elements(c), 1) << case_to_yaml(c);
     EXPECT_EQ(c.as<EvenExportCase>().mesh.axes().size(), 1) << case_to_yaml(c);
   }
+}
+
+struct Counted {
+  Case shrunk;
+  int tried = 0;  // candidates, each of which would cost a compile
+};
+
+Counted counted(const Case& c, const Fails& fails) {
+  Counted result;
+  result.shrunk = shrunk(c, [&](const Case& candidate) {
+    // Ends a walk that goes down one step at a time.
+    return ++result.tried < 2000 && fails(candidate);
+  });
+  return result;
+}
+
+// From `a` to `v199`, as a list of 200 ops. All are `neg` but two that lie far apart.
+std::string long_program() {
+  std::string ops;
+  for (int i = 0; i < 200; ++i) {
+    ops += fmt::format("{{op: {}, in: [{}], out: v{}}},", i == 70 || i == 160 ? "abs" : "neg",
+                       i == 0 ? "a" : fmt::format("v{}", i - 1), i);
+  }
+  return "[" + ops + "]";
+}
+
+TEST(Shrink, CutsALongProgramInFewTries) {
+  const Counted found =
+      counted(parsed(R"({kind: program, mesh: x=2, inputs: {a: "f32[2@x]"}, program: )" +
+                     long_program() + "}"),
+              has_features({"abs:repeated"}));
+  EXPECT_EQ(op_count(found.shrunk), 2);
+  EXPECT_LT(found.tried, 250);
+}
+
+TEST(Shrink, CutsALongBodyInFewTries) {
+  const Counted found = counted(parsed(R"(
+    {kind: program, mesh: x=2, inputs: {a: "f32[2@x]"},
+     program: [{op: grad, in: [a], out: g, results: [v199], body: )" +
+                                       long_program() + "}]}"),
+                                has_features({"op:grad", "abs:repeated"}));
+  EXPECT_EQ(op_count(found.shrunk), 3);
+  EXPECT_LT(found.tried, 250);
+}
+
+TEST(Shrink, PrunesALongListOfLeavesInFewTries) {
+  std::string leaves;
+  for (int i = 0; i < 200; ++i) leaves += fmt::format("'f32[2@x] on {}',", i == 140 ? "r" : "l");
+  const Counted found = counted(parsed(R"(
+    {kind: tree_reshard, meshes: {l: {mesh: x=2}, r: {mesh: x=2, devices: [2, 3]}}, to: "P() on l",
+     tree: [)" + leaves + "]}"),
+                                has_features({"tree_reshard:several-groups"}));
+  EXPECT_EQ(found.shrunk.values.size(), 2);
+  EXPECT_LT(found.tried, 150);
+}
+
+TEST(Shrink, FindsTheLeastSizeIndexAndMeshThatAFaultNeeds) {
+  const Case c = parsed(R"(
+    {kind: program, mesh: x=64, inputs: {a: "f32[8192]", b: "i32[]"}, values: {b: [2147483647]},
+     program: [{op: dynamic_slice, in: [a, b], out: t0, slice_sizes: [1]}]})");
+  const Counted found = counted(c, [](const Case& candidate) {
+    return candidate.values.size() == 2 && candidate.values.at("a").size() >= 3000 &&
+           candidate.values.at("b").integer(0) >= 357'913'942 &&
+           candidate.as<ProgramCase>().mesh.size() >= 16;
+  });
+  EXPECT_EQ(found.shrunk.values.at("a").size(), 3000);
+  EXPECT_EQ(found.shrunk.values.at("b").integer(0), 357'913'942);
+  EXPECT_EQ(found.shrunk.as<ProgramCase>().mesh.size(), 16);
 }
 
 // Takes offers at random, so that the walks cover all steps.

@@ -73,6 +73,16 @@ void tidy(Case& c) {
   draw_missing_values(c, 0);
 }
 
+size_t hash_of(const ByName<Array>& values) {
+  size_t hash = 0;
+  for (const auto& [name, array] : values) {
+    const std::string_view bytes(reinterpret_cast<const char*>(array.bytes().data()),
+                                 array.bytes().size());
+    hash = hash * 31 + std::hash<std::string_view>()(bytes);
+  }
+  return hash;
+}
+
 }  // namespace
 
 Analysis::Analysis(Case analysed)
@@ -94,12 +104,14 @@ bool Shrinker::offer(Case candidate) {
   } catch (const InputError&) {
     return false;
   }
-  if (!is_new(candidate)) return false;
+  if (candidate.body == current().body && candidate.values == current().values) return false;
+  Offered offered{candidate.body, hash_of(candidate.values)};
+  if (contains(offered_, offered)) return false;
   const Analysis analysis(std::move(candidate));
-  if (!has_same_verdict(analysis.typing) || size_of(analysis.c, analysis.graph) >= size_ ||
-      !keeps_to_traits(analysis))
+  if (!has_same_verdict(analysis.typing) || !is_smaller(analysis) || !keeps_to_traits(analysis))
     return false;
-  return take_(offered_.emplace_back(analysis.c));
+  offered_.push_back(std::move(offered));
+  return take_(analysis.c);
 }
 
 bool Shrinker::has_same_verdict(const Typing& typing) const {
@@ -107,11 +119,16 @@ bool Shrinker::has_same_verdict(const Typing& typing) const {
   return refusal ? typing.refusal && typing.refusal->rule == refusal->rule : !typing.refusal;
 }
 
-bool Shrinker::is_new(const Case& candidate) const {
-  const auto is_same = [&](const Case& other) {
-    return other.body == candidate.body && other.values == candidate.values;
-  };
-  return !is_same(current()) && std::none_of(offered_.begin(), offered_.end(), is_same);
+bool Shrinker::is_smaller(const Analysis& candidate) const {
+  Size theirs = size_of(candidate.c, candidate.graph);
+  Size ours = size_;
+  Size named_alike = theirs;
+  named_alike.names = ours.names;
+  if (named_alike == ours) {
+    theirs.values = size_of_values(candidate.graph);
+    ours.values = size_of_values(graph());
+  }
+  return theirs < ours;
 }
 
 // An op that gained a trait could fail for another cause, and would no longer describe the case
@@ -124,6 +141,23 @@ bool Shrinker::keeps_to_traits(const Analysis& candidate) const {
     if (is_trait && !std::binary_search(features_.begin(), features_.end(), feature)) return false;
   }
   return true;
+}
+
+std::vector<Range> stretches_to_remove(int64_t count) {
+  constexpr int64_t kShort = 12;
+  std::vector<Range> stretches;
+  for (int64_t pieces = 2; count > kShort && pieces <= 16 && 2 * pieces <= count; pieces *= 2) {
+    for (int64_t piece = 0; piece < pieces; ++piece)
+      stretches.push_back({count * piece / pieces, count * (piece + 1) / pieces});
+  }
+  return stretches;
+}
+
+Dims amounts_to_remove(int64_t number) {
+  Dims amounts;
+  for (int64_t amount = std::abs(number / 4); amount > 1; amount /= 2) amounts.push_back(amount);
+  amounts.push_back(1);
+  return amounts;
 }
 
 }  // namespace gen

@@ -40,14 +40,22 @@ class Shrinker {
   size_t offered_count() const { return offered_.size(); }
 
  private:
-  bool is_new(const Case& candidate) const;
+  // Without its values, which may be large.
+  struct Offered {
+    decltype(Case::body) body;
+    size_t values_hash = 0;
+
+    bool operator==(const Offered&) const = default;
+  };
+
+  bool is_smaller(const Analysis& candidate) const;
   bool keeps_to_traits(const Analysis& candidate) const;
 
   const Analysis current_;
   const Size size_;
   const std::vector<std::string> features_;
   const std::function<bool(const Case&)>& take_;
-  std::vector<Case> offered_;
+  std::vector<Offered> offered_;
 };
 
 // New sizes for the dimensions of a graph's values, by their numbers.
@@ -68,6 +76,14 @@ bool offer_resized(Shrinker& shrinker, const Case& base, const Resizing& resizin
 // Scales a dimension, and those linked to it that allow it, by `to` / `from`.
 void scale_group(const Graph& graph, const Links& links, int group, int64_t from, int64_t to,
                  Resizing& resizing);
+
+// What to take from a list before its items are tried singly: each half, then each quarter, down to
+// sixteenths. None of a short list.
+std::vector<Range> stretches_to_remove(int64_t count);
+
+// What to take from a number that cannot be halved, so that a bound is found by bisection.
+//   100: 25, 12, 6, 3, 1
+Dims amounts_to_remove(int64_t number);
 
 // The steps. Each returns whether one of its offers was taken.
 bool offer_fewer_ops(Shrinker& shrinker);

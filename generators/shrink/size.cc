@@ -84,24 +84,27 @@ void add_op(const Op& op, Size& size) {
   }
 }
 
-void add_input(const Graph& graph, const Value& input, Size& size) {
+void add_input(const Value& input, Size& size) {
   size.ranks += input.rank();
   // Empty arrays have faults of their own, so a case is simpler without them.
   for (const int64_t extent : input.shape())
     size.extents += weight_of(extent == 0 ? 1 << 20 : extent);
   size.dtypes += weight_of(input.type->dtype);
-  if (input.data == nullptr) return;
+}
+
+uint64_t weight_of_values(const Graph& graph, const Value& input) {
+  uint64_t weight = 0;
   if (holds_positions(graph, input)) {
-    for (int64_t i = 0; i < input.data->size(); ++i)
-      size.values += weight_of(input.data->integer(i));
-    return;
+    for (int64_t i = 0; i < input.data->size(); ++i) weight += weight_of(input.data->integer(i));
+    return weight;
   }
   const Array plainest = plainest_values(graph, input);
+  const std::span<const std::byte> wanted = plainest.bytes();
+  const std::span<const std::byte> given = input.data->bytes();
   const int64_t width = byte_width(plainest.dtype());
-  for (size_t offset = 0; offset < plainest.bytes().size(); offset += width) {
-    size.values +=
-        std::memcmp(&plainest.bytes()[offset], &input.data->bytes()[offset], width) != 0 ? 1 : 0;
-  }
+  for (size_t offset = 0; offset < wanted.size(); offset += width)
+    weight += std::memcmp(&wanted[offset], &given[offset], width) != 0 ? 1 : 0;
+  return weight;
 }
 
 void add_particulars(const Case& c, Size& size) {
@@ -128,8 +131,16 @@ Size size_of(const Case& c, const Graph& graph) {
   }
   for (const Site& site : graph.sites()) add_op(*site.op, size);
   for (const Value& value : graph.values()) {
-    if (value.is_input) add_input(graph, value, size);
+    if (value.is_input) add_input(value, size);
     if (!graph.sites().empty()) size.names += value.name == Graph::plainest_name(value) ? 0 : 1;
+  }
+  return size;
+}
+
+uint64_t size_of_values(const Graph& graph) {
+  uint64_t size = 0;
+  for (const Value& value : graph.values()) {
+    if (value.data != nullptr) size += weight_of_values(graph, value);
   }
   return size;
 }

@@ -18,7 +18,7 @@ struct Size {
   uint64_t shardings = 0;
   uint64_t dtypes = 0;
   uint64_t params = 0;
-  uint64_t values = 0;
+  uint64_t values = 0;  // left at 0 by size_of, since it takes a pass over every element
   uint64_t names = 0;
 
   auto operator<=>(const Size&) const = default;
@@ -26,6 +26,8 @@ struct Size {
 
 // `graph` is that of `c`.
 Size size_of(const Case& c, const Graph& graph);
+// How far the values of the inputs are from the plainest.
+uint64_t size_of_values(const Graph& graph);
 
 // The values that an input shrinks towards: zeros for positions, and for data 1, 2, 3, ..., going
 // on from the inputs before it.

@@ -7,9 +7,10 @@ namespace {
 // Numbers nearer 0, nearest first.
 Dims nearer_zero(int64_t number) {
   const int64_t sign = number < 0 ? -1 : 1;
+  Dims others{0, 1, sign, 2 * sign, number % (int64_t{1} << 16), number / 2};
+  for (const int64_t amount : amounts_to_remove(number)) others.push_back(number - sign * amount);
   Dims numbers;
-  for (const int64_t other :
-       Dims{0, 1, sign, 2 * sign, number % (int64_t{1} << 16), number / 2, number - sign}) {
+  for (const int64_t other : others) {
     const bool is_nearer = number < 0 ? other > number : other >= 0 && other < number;
     if (is_nearer && !contains(numbers, other)) numbers.push_back(other);
   }
