@@ -55,8 +55,10 @@ Draw one_case(GeneratorOptions options, std::vector<CaseKind> kinds) {
   return [options](gen::Random& random) { return gen::draw_cases(random, options, 1).front(); };
 }
 
-// Shrinking turns auto axes explicit, which the options may rule out.
+// Shrinking turns auto axes explicit, which the options may rule out. Throws InputError if they
+// are unusable.
 Allows allowed_by(const GeneratorOptions& options) {
+  gen::allowed_kinds(options);
   if (options.explicit_axes) return {};
   return [](const Case& c) {
     const auto has_explicit = [](const auto& entry) {

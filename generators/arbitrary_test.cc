@@ -49,6 +49,11 @@ RC_GTEST_PROP(Arbitrary, ProgramsAndTreesAreAccepted,
   RC_ASSERT(is_accepted(tree));
 }
 
+TEST(Arbitrary, RefusesUnusableOptions) {
+  EXPECT_THROW(arbitrary::meshes({.max_devices = -1}), InputError);
+  EXPECT_THROW(arbitrary::array_types({.explicit_axes = false, .auto_axes = false}), InputError);
+}
+
 TEST(Arbitrary, CounterexamplesAreMinimalAndInCaseNotation) {
   EXPECT_EQ(
       counterexample(arbitrary::meshes(), [](const Mesh& mesh) { return mesh.axes().size() < 3; }),
