@@ -10,9 +10,8 @@
 //   layout        every way to put the axes of a 2 x 3 x 1 mesh on an array of rank 2
 //   even_export   sizes up to 12 under every order of up to two axes of size up to 4
 //   program       every reshard on a 2 x 2 mesh; and each op on a few small operands over two
-//   devices,
-//                 with every way for its generator to depart from the plainest op in up to two
-//                 choices
+//                 devices, with every way for its generator to depart from the plainest op in up
+//                 to two choices
 //   other kinds   likewise, every case within two choices of the plainest
 namespace shardcheck {
 namespace gen {

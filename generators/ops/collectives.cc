@@ -1,3 +1,4 @@
+#include "engine/rules/axes.h"
 #include "generators/op_generator.h"
 
 namespace shardcheck::gen {
@@ -18,9 +19,7 @@ int64_t draw_group(Draft& draft) {
 }
 
 bool draw_tiled(Draft& draft, const ArrayType& x, bool may_be_untiled) {
-  const bool allowed =
-      draft.style.careless || std::all_of(x.spec.dims.begin(), x.spec.dims.end(),
-                                          [](const Axes& axes) { return axes.empty(); });
+  const bool allowed = draft.style.careless || !rules::shards_a_dimension(x.spec);
   const bool tiled = !(may_be_untiled && allowed && draft.random.percent(45));
   if (tiled) draft.op.params.set("tiled", true);
   return tiled;

@@ -15,15 +15,6 @@ void draw_free_dims(Draft& draft, const ArrayType& x, const Dims& free, ArrayTyp
   }
 }
 
-Dims result_shape(const DotDims& dims, const Dims& lhs, const Dims& rhs) {
-  Dims shape = sizes_at(lhs, dims.lhs_batch);
-  for (const int64_t dim : other_dims(lhs.size(), dims.lhs_batch, dims.lhs_contracting))
-    shape.push_back(lhs[dim]);
-  for (const int64_t dim : other_dims(rhs.size(), dims.rhs_batch, dims.rhs_contracting))
-    shape.push_back(rhs[dim]);
-  return shape;
-}
-
 void draw_dot(Draft& draft) {
   Random& random = draft.random;
   const ArrayType& x = draft.add_subject({DTypes::Numeric, 1, 4});
@@ -49,17 +40,14 @@ void draw_dot(Draft& draft) {
   draw_free_dims(draft, x, {y_order.begin() + paired, y_order.end()}, y);
   draft.add_operand_like(y);
 
-  const bool swapped = random.percent(35);
-  if (swapped) {
+  if (random.percent(35)) {
     std::swap(draft.op.in[0], draft.op.in[1]);
     dims = {dims.rhs_contracting, dims.lhs_contracting, dims.rhs_batch, dims.lhs_batch};
   }
   draft.op.params.set("dimension_numbers", dims);
   // A contraction that is sharded on both sides must say where its sum goes.
   if (!draft.wants_out_sharding(summed.empty() ? 25 : 100)) return;
-  const Dims shape =
-      swapped ? result_shape(dims, y.shape, x.shape) : result_shape(dims, x.shape, y.shape);
-  draft.set_out_sharding(shape, random.percent(40) ? summed : Axes{});
+  draft.set_out_sharding(draft.result_shapes().front().shape, random.percent(40) ? summed : Axes{});
 }
 
 const DotDims& dims_of(const Site& site) { return site.params().get<DotDims>("dimension_numbers"); }
