@@ -93,9 +93,14 @@ CheckResult result_of(RunRecord record, const std::string& out) {
 CheckResult fuzz_kind(CaseKind kind, const CampaignOptions& campaign, TestOptions options) {
   const TargetInfo info = campaign.make(campaign.target)->info();
   if (info.kinds.empty()) bad_input("the target's info() lists no kinds of case");
+  // A misspelt op would go untested, with every test passing.
+  for (const std::string& op : info.ops) OpSchemas::get(op);
   if (std::count(info.kinds.begin(), info.kinds.end(), kind) == 0)
     return {.skipped = fmt::format("takes no {} cases", to_text(kind))};
   options.generator.kinds = {kind};
+  // Giving any of the generator's options also gives its default of 8 devices.
+  if (info.max_devices > 0)
+    options.generator.max_devices = std::min(options.generator.max_devices, info.max_devices);
   if (kind != CaseKind::Program) options.generator.ops.clear();
   const int64_t cases = from_environment("SHARDCHECK_CASES", options.fuzz_cases);
   if (cases < 1) bad_input("the number of cases to fuzz must be at least 1, not {}", cases);

@@ -24,6 +24,7 @@ class Planted final : public Target {
   }
 
   const TargetInfo& info() override { return info_; }
+  TargetInfo& mutable_info() { return info_; }
 
   std::vector<Answer> answer(std::span<const Case> cases, const AskOptions& options) override {
     std::puts("a log line that is no frame");
@@ -89,6 +90,31 @@ TEST(Library, AMalformedAnswerIsAFinding) {
 TEST(Library, SkippingAllOfAKindThatItTakesFails) {
   const auto skip = [](Answer& answer) { answer = {.outcome = Outcome::Skipped, .message = "no"}; };
   EXPECT_THAT(fuzz_with(skip).failures, ElementsAre(HasSubstr("proves nothing")));
+}
+
+TEST(Library, NarrowedCasesKeepToTheTargetsDevices) {
+  const auto make = [] {
+    auto target = std::make_unique<Planted>([](Answer& answer) {
+      if (answer.values.at(0).shards.size() > 2) throw std::runtime_error("only two devices");
+    });
+    target->mutable_info().max_devices = 2;
+    return target;
+  };
+  const CheckResult result =
+      run({.kind = CaseKind::Program}, make,
+          {.fuzz_cases = 200, .generator = {.ops = {"neg"}, .near_misses = false}});
+  EXPECT_THAT(result.failures, IsEmpty());
+  EXPECT_THAT(result.summary, HasSubstr("200 passed"));
+}
+
+TEST(Library, AMisspeltOpOfTheTargetFails) {
+  const auto make = [] {
+    auto target = std::make_unique<Planted>(nullptr);
+    target->mutable_info().ops = {"add", "reshrad"};
+    return target;
+  };
+  EXPECT_THAT(run({.kind = CaseKind::Program}, make, {}).failures,
+              ElementsAre(HasSubstr("did you mean 'reshard'")));
 }
 
 TEST(Library, AKindThatItDoesNotTakeIsSkipped) {
