@@ -272,6 +272,7 @@ std::optional<Refusal> Draft::append(std::string_view name,
 
 void Draft::undo() {
   results_named_ = results_before_;
+  subject_ = nullptr;
   readable_.resize(readable_before_);
   for (const std::string& name : program_.program.back().out) types_.erase(name);
   program_.program.pop_back();
