@@ -1,6 +1,6 @@
 #include "cli/campaign_flags.h"
 
-#include "suites/campaign/console.h"
+#include "suites/campaign/interrupt.h"
 #include "suites/output.h"
 
 namespace shardcheck {

@@ -258,7 +258,10 @@ std::vector<CommandEntry>& commands() {
 
 int run_command_line(int argc, const char* const* argv) {
   try {
-    return parse_and_run(argc, argv);
+    const int status = parse_and_run(argc, argv);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+      cannot_run("cannot write to standard output");
+    return status;
   } catch (const InputError& error) {
     return complain(error.what(), 2);
   } catch (const std::bad_alloc&) {

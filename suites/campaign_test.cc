@@ -314,5 +314,42 @@ TEST_F(Campaigns, ExpectationsExcuseKnownFaultsOnly) {
   EXPECT_THAT(read_file(options_.campaign.expectations), testing::EndsWith("faults:\n"));
 }
 
+constexpr std::string_view kFixedEntry =
+    "{class: crash, when: [op:neg], case: {kind: layout, mesh: x=2, array: 'f32[2@x]'}}";
+
+TEST_F(Campaigns, UpdatingExpectationsKeepsWhatTheUserWrote) {
+  const std::string head = "# Ours.\nfaults:\n";
+  const std::string open = "# Still open.\n- {class: hang, when: [op:sort]}  # slow\n";
+  const std::string& path = options_.campaign.expectations = dir_ + "/known.yaml";
+  write_file(path, fmt::format("{}# Fixed.\n- {}\n{}", head, kFixedEntry, open));
+  options_.campaign.update_expectations = true;
+  fuzz_with(crash_in_sharded("rev"));
+  EXPECT_THAT(read_file(path), testing::StartsWith(head + open + "- class: crash\n"));
+  options_.campaign.update_expectations = false;
+  EXPECT_EQ(fuzz_with(crash_in_sharded("rev")).counts.failed, 0);
+}
+
+TEST_F(Campaigns, AFixedEntryTakesNoOtherOnItsLineWithIt) {
+  const std::string& path = options_.campaign.expectations = dir_ + "/known.yaml";
+  write_file(path, fmt::format("{{faults: [{}, {{class: crash, message: Check failed planted}}]}}",
+                               kFixedEntry));
+  options_.campaign.update_expectations = true;
+  EXPECT_EQ(fuzz_with(crash_in_sharded("rev")).counts.failed, 0);
+  EXPECT_THAT(read_file(path),
+              testing::EndsWith("faults:\n  - class: crash\n    message: Check failed planted\n"));
+}
+
+TEST_F(Campaigns, AFailureThatCannotBeSavedIsInTheError) {
+  options_.campaign.out = dir_;
+  write_file(dir_ + "/findings", "a file in the folder's way");
+  try {
+    fuzz_with(crash_in_sharded("rev"));
+    FAIL() << "the run went on";
+  } catch (const CannotRun& error) {
+    const std::string message = error.what();
+    EXPECT_TRUE(has_op(parse_cases(message.substr(message.find("format: 1"))).at(0), "rev"));
+  }
+}
+
 }  // namespace
 }  // namespace shardcheck

@@ -1,5 +1,7 @@
 #include "suites/case_sources.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <boost/crc.hpp>
@@ -113,6 +115,14 @@ void check_memory(const Case& c) {
         "{}: the case's arrays take {:.0f} GiB over all its devices, and the limit is {} GiB; make "
         "them smaller, or check it with --types-only",
         c.origin, gib, kMaxCaseGiB);
+  }
+  // Otherwise the kernel would end the run without a word.
+  const double machine_gib = sysconf(_SC_PHYS_PAGES) * (sysconf(_SC_PAGESIZE) / kGiB);
+  if (gib > machine_gib) {
+    cannot_run(
+        "{}: the case's arrays take {:.1f} GiB over all its devices, and this machine has {:.1f} "
+        "GiB",
+        c.origin, gib, machine_gib);
   }
 }
 

@@ -17,7 +17,8 @@ std::vector<Case> load_cases(const std::vector<std::string>& sources,
 // The case files at any depth of a folder, sorted.
 std::vector<std::string> case_files_in(const std::string& folder);
 
-// Throws InputError if the case's arrays, over all its devices, are past the limit on memory.
+// Throws InputError if the case's arrays, over all its devices, are past the limit on memory,
+// and CannotRun if they are past this machine's.
 void check_memory(const Case& c);
 
 // Draws the values that a case from a file lacks, from the seed and the case's name.

@@ -1,18 +1,15 @@
 #include "suites/campaign/campaign.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <exception>
 
 #include "generators/features.h"
 #include "generators/generate.h"
 #include "reports/run_report.h"
-#include "spec/case_file.h"
-#include "spec/files.h"
 #include "suites/campaign/finding_files.h"
+#include "suites/campaign/interrupt.h"
 
 namespace shardcheck::campaign {
 namespace {
@@ -26,13 +23,11 @@ int default_jobs(const TargetOptions& target) {
   return core_count();
 }
 
-std::vector<KnownFault> load_expectations(const CampaignOptions& options) {
-  if (options.update_expectations && options.expectations.empty())
-    bad_input("--update-expectations needs --expectations FILE");
-  const bool is_to_be_made =
-      options.update_expectations && access(options.expectations.c_str(), F_OK) != 0;
-  return options.expectations.empty() || is_to_be_made ? std::vector<KnownFault>()
-                                                       : read_expectations(options.expectations);
+ExpectationFile load_expectations(const CampaignOptions& options) {
+  if (!options.expectations.empty())
+    return ExpectationFile(options.expectations, /*may_be_new=*/options.update_expectations);
+  if (options.update_expectations) bad_input("--update-expectations needs --expectations FILE");
+  return {};
 }
 
 TargetRecord record_of(const TargetInfo& info) {
@@ -45,26 +40,13 @@ std::string why_no_finding(Examiner& examiner) {
              : "it fails only in the target's simulator, and not when run for real";
 }
 
-// Holds a failing case on disk while it is confirmed and shrunk, so that a kill does not lose it.
-class PendingFile {
- public:
-  PendingFile(const std::string& out, int job, const Case& c) {
-    if (out.empty()) return;
-    path_ = fmt::format("{}/findings/unconfirmed-{}.yaml", out, job);
-    write_file(path_, case_to_yaml(c));
-  }
-  ~PendingFile() {
-    if (!path_.empty() && std::uncaught_exceptions() == 0) std::remove(path_.c_str());
-  }
-
- private:
-  std::string path_;
-};
-
 }  // namespace
 
 Campaign::Campaign(CampaignOptions options, RunRecord record)
-    : options_(std::move(options)), record_(std::move(record)), book_(load_expectations(options_)) {
+    : options_(std::move(options)),
+      expectations_(load_expectations(options_)),
+      record_(std::move(record)),
+      book_(expectations_.entries()) {
   if (options_.target.backend != "cpu" || options_.jobs == 0)
     options_.jobs = default_jobs(options_.target);
   examiners_.resize(options_.jobs);
@@ -101,7 +83,7 @@ double Campaign::seconds() const {
 }
 
 void Campaign::check_expectations() {
-  const std::vector<KnownFault> entries = book_.expected();
+  const std::vector<KnownFault>& entries = expectations_.entries();
   std::atomic<size_t> next_entry = 0;
   in_each_job(std::ssize(entries), [&](int job) {
     for (size_t i = next_entry++; i < entries.size() && !was_interrupted(); i = next_entry++) {
@@ -117,7 +99,7 @@ void Campaign::check_expectations() {
       if (trial.judgement.verdict == Verdict::Passed && could_show) {
         record_.notes.push_back(fmt::format("{}: this entry now passes; remove it: {}",
                                             entries[i].origin, entries[i].cause.signature()));
-        book_.drop_expectation(entries[i].origin);
+        book_.drop_expectation(entries[i].index);
       } else if (trial.failed() && entries[i].cause.explains(trial)) {
         book_.file(example, trial);
         steering_.observe(trial, /*is_shrunk=*/true);
@@ -195,7 +177,7 @@ std::optional<FindingBook::Filing> Campaign::look_into(int job, const Batch& bat
     if (!filing && is_winding_up) filing = book_.file_by_op(failed);
     if (filing) return filing;
   }
-  const PendingFile pending(options_.out, job, batch.cases[index]);
+  const UnconfirmedFile unconfirmed(batch.cases[index], options_.out);
   const double shrink_until = std::min(seconds() + options_.shrink_seconds,
                                        std::max(seconds(), wind_up_seconds_) + kLateShrinkSeconds);
   const TriageOptions how{
@@ -259,12 +241,11 @@ RunRecord Campaign::current_record() const {
 void Campaign::settle_expectations() {
   std::vector<KnownFault> added = book_.new_entries();
   if (options_.update_expectations) {
-    std::vector<KnownFault> all = book_.expected();
-    all.insert(all.end(), added.begin(), added.end());
-    write_file(options_.expectations,
-               expectations_text(record_.target.name + " " + record_.target.version, all));
-    record_.notes.push_back(fmt::format("Wrote {} entries, {} of them new, to {}.", all.size(),
-                                        added.size(), options_.expectations));
+    const std::vector<KnownFault>& kept = book_.expected();
+    expectations_.update(record_.target.name + " " + record_.target.version, kept, added);
+    record_.notes.push_back(fmt::format("Wrote {} entries, {} of them new, to {}.",
+                                        kept.size() + added.size(), added.size(),
+                                        options_.expectations));
     return;
   }
   std::erase_if(added, [&](const KnownFault& entry) {

@@ -61,6 +61,7 @@ class Campaign {
   std::string status();
 
   CampaignOptions options_;
+  ExpectationFile expectations_;
   Clock::time_point start_ = Clock::now();
   double wind_up_seconds_ = std::numeric_limits<double>::infinity();
   std::vector<std::unique_ptr<Examiner>> examiners_;  // by job, started when first needed

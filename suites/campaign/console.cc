@@ -2,17 +2,10 @@
 
 #include <unistd.h>
 
-#include <atomic>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
 namespace shardcheck::campaign {
-namespace {
-
-std::atomic<bool> interrupted = false;
-
-}  // namespace
 
 bool use_colour() { return isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr; }
 
@@ -55,15 +48,5 @@ void Console::print(const std::string& text) {
   std::fwrite(text.data(), 1, text.size(), stdout);
   std::fflush(stdout);
 }
-
-void wind_up_on_interrupt() {
-  struct sigaction action = {};
-  action.sa_handler = [](int /*signal*/) { interrupted = true; };
-  action.sa_flags = SA_RESETHAND | SA_RESTART;
-  sigaction(SIGINT, &action, nullptr);
-  sigaction(SIGTERM, &action, nullptr);
-}
-
-bool was_interrupted() { return interrupted; }
 
 }  // namespace shardcheck::campaign

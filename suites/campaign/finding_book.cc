@@ -17,8 +17,8 @@ bool is_same_symptom(const Cause& a, const Cause& b) {
 
 }  // namespace
 
-void FindingBook::drop_expectation(const std::string& origin) {
-  std::erase_if(expected_, [&](const KnownFault& known) { return known.origin == origin; });
+void FindingBook::drop_expectation(size_t index) {
+  std::erase_if(expected_, [&](const KnownFault& known) { return known.index == index; });
 }
 
 const KnownFault* FindingBook::expectation_for(const Trial& failed) const {
@@ -91,6 +91,7 @@ Cause FindingBook::widened(const Diagnosis& found) const {
 std::vector<Finding> FindingBook::add(const Diagnosis& found, Finding finding) {
   const bool shows_alone = found.batch.size() < 2;
   std::vector<Finding> absorbed;
+  absorbed_by_.erase(finding.signature);
   std::erase_if(entries_, [&](Entry& entry) {
     const bool is_explained =
         found.cause.covers(entry.cause) || (!entry.shows_alone && !found.cause.key.empty() &&

@@ -22,7 +22,7 @@ class FindingBook {
 
   const std::vector<KnownFault>& expected() const { return expected_; }
   // A fault that is fixed must not excuse its own return.
-  void drop_expectation(const std::string& origin);
+  void drop_expectation(size_t index);
 
   bool knows(const Trial& failed) const;
   // Counts the failure under a cause that explains it, if there is one.

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cctype>
 #include <cstdio>
+#include <exception>
+#include <functional>
 
 #include "oracles/oracles.h"
 #include "spec/case_file.h"
@@ -77,6 +79,23 @@ std::string cases_text(const Diagnosis& found) {
 }
 
 }  // namespace
+
+UnconfirmedFile::UnconfirmedFile(const Case& c, const std::string& out) {
+  if (out.empty()) return;
+  const std::string text = case_to_yaml(c);
+  // Named by its content, so that a later run into the same folder cannot replace it.
+  path_ = fmt::format("{}/findings/unconfirmed-{:016x}.yaml", out, std::hash<std::string>()(text));
+  try {
+    write_file(path_, text);
+  } catch (const CannotRun& error) {
+    if (!c.origin.empty()) cannot_run("{}\nThe case at {} fails.", error.what(), c.origin);
+    cannot_run("{}\nThis case fails; save it to replay it:\n{}", error.what(), text);
+  }
+}
+
+UnconfirmedFile::~UnconfirmedFile() {
+  if (!path_.empty() && std::uncaught_exceptions() == 0) std::remove(path_.c_str());
+}
 
 Finding publish_finding(const Diagnosis& found, Target& target, const CampaignOptions& options) {
   const Fault& fault = found.trial.fault();
