@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from jax_adapter import helpers
+from jax_adapter import errors, helpers, source
 
 ROOT = Path(__file__).resolve().parents[2]
 SHARDCHECK = os.environ.get("SHARDCHECK", ROOT / "build/shardcheck")
@@ -91,9 +91,15 @@ def test_bodies_with_known_faults_are_flagged_and_their_scripts_fail(tmp_path):
     assert verdicts == {
         case["name"]: "failed" if "to 0.10.2" in case["note"] else "passed" for case in cases
     }
-    errors = " ".join(script.stderr for script in run_scripts(tmp_path))
-    assert "AssertionError: device" in errors
-    assert "different element types" in errors
+    stderr = " ".join(script.stderr for script in run_scripts(tmp_path))
+    assert "AssertionError: device" in stderr
+    assert "different element types" in stderr
+
+
+def test_a_name_that_jax_lacks_is_no_refusal():
+    with pytest.raises(AttributeError) as caught:
+        source.run(["jax.no_such_function"], {})
+    assert errors.answer_for(caught.value)["outcome"] == "skipped"
 
 
 @pytest.mark.parametrize("mode", ["eager", "jit"])

@@ -2,8 +2,6 @@
 
 import logging
 import os
-import shlex
-import sys
 import warnings
 
 import torch
@@ -11,6 +9,7 @@ import torch
 from dtensor_adapter import gloo, layouts, program, script, simulator
 from dtensor_adapter.function import OPS
 from plumbing.messages import Answer, Ask, Case, Expect, Json, Spec, Start
+from plumbing.scripts import python_reproducer
 from plumbing.server import Replies, Skip
 
 _FUZZED_DEVICES = 8
@@ -92,5 +91,4 @@ class DTensorAdapter:
         raise Skip("DTensor is not timed")
 
     def reproducer(self, case: Case, expect: Expect) -> Json:
-        text = script.script(case, expect, self._start)
-        return {"extension": ".py", "text": text, "command": f"{shlex.quote(sys.executable)} {{}}"}
+        return python_reproducer(script.script(case, expect, self._start))

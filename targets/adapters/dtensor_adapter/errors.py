@@ -1,14 +1,11 @@
 """Tells DTensor's deliberate refusals from its internal errors."""
 
-import os
 import re
 
-from dtensor_adapter import source
-from plumbing.errors import describe, innermost, internal_error, was_raised
+from plumbing.errors import describe, innermost, internal_error, is_ours, was_raised
 from plumbing.messages import Answer
 from plumbing.server import Skip
 
-_OUR_FOLDER = os.path.dirname(os.path.dirname(__file__))
 _GLOO_LACKS = re.compile(r"Invalid scalar type|does not support .* complex")
 
 
@@ -25,10 +22,9 @@ def answer_for(error: BaseException) -> Answer:
         return {"outcome": "skipped", "message": str(error)}
     if _GLOO_LACKS.search(str(error)):
         return {"outcome": "skipped", "message": "gloo lacks a collective for the dtype"}
-    file = innermost(error).tb_frame.f_code.co_filename
-    is_ours = file == source.FILE_NAME or file.startswith(_OUR_FOLDER)
-    if is_ours and isinstance(error, AttributeError | NameError | SyntaxError):
+    if is_ours(error) and isinstance(error, AttributeError | NameError | SyntaxError):
         return {"outcome": "skipped", "message": f"the adapter failed: {describe(error)}"}
+    file = innermost(error).tb_frame.f_code.co_filename
     is_deliberate = was_raised(error) and "/distributed/tensor/" in file
     if is_deliberate and not isinstance(error, AssertionError):
         return {"outcome": "refused", "message": describe(error)}

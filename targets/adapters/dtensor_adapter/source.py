@@ -6,10 +6,8 @@ from typing import Any
 
 from dtensor_adapter import helpers
 from plumbing.messages import Mesh, Spec, Value
-from plumbing.scripts import numbers
+from plumbing.scripts import execute, numbers
 from plumbing.server import Skip
-
-FILE_NAME = "<case>"
 
 # The names that generated source may use, by the statement that gives them.
 IMPORTS = {
@@ -51,9 +49,7 @@ exec("\n".join(imports()), _GLOBALS)
 
 def run(lines: Iterable[str], variables: dict[str, Any]) -> dict[str, Any]:
     """Executes the lines, and gives all that they define."""
-    namespace = {**_GLOBALS, **variables}
-    exec(compile("\n".join(lines), FILE_NAME, "exec"), namespace)
-    return namespace
+    return execute(lines, _GLOBALS | variables)
 
 
 def evaluate(expression: str) -> Any:

@@ -3,8 +3,6 @@
 import contextlib
 import importlib
 import os
-import shlex
-import sys
 import warnings
 from collections import defaultdict
 
@@ -15,6 +13,7 @@ from jax_adapter import batch, errors, one_device, release, script, source, timi
 from jax_adapter.kinds import Kind, even_export, export_call, layout, program, tree_reshard
 from jax_adapter.ops import SPELLINGS
 from plumbing.messages import Answer, Ask, Case, Expect, Json, Start
+from plumbing.scripts import python_reproducer
 from plumbing.server import Replies, Skip
 
 KINDS: dict[str, Kind] = {
@@ -122,8 +121,7 @@ class JaxAdapter:
             raise Skip(errors.answer_for(error)["message"]) from error
 
     def reproducer(self, case: Case, expect: Expect) -> Json:
-        text = script.script(KINDS[case["kind"]], case, expect, self._start)
-        return {"extension": ".py", "text": text, "command": f"{shlex.quote(sys.executable)} {{}}"}
+        return python_reproducer(script.script(KINDS[case["kind"]], case, expect, self._start))
 
 
 def _answer_alone(case: Case, ask: Ask, replies: Replies) -> Answer:

@@ -1,17 +1,15 @@
 """Tells JAX's deliberate refusals from its internal errors, and both from our own accidents."""
 
-import os
 import re
 import traceback
 
 import jax
 
-from jax_adapter import release, source
-from plumbing.errors import describe, innermost, internal_error, was_raised
+from jax_adapter import release
+from plumbing.errors import describe, internal_error, is_ours, was_raised
 from plumbing.messages import Answer
 from plumbing.server import Skip
 
-_OUR_FOLDER = os.path.dirname(os.path.dirname(__file__))
 # Raised by a `raise` statement, but about JAX's own state and not about the case.
 _OWN_FAULT = re.compile(
     r"verifier errors|safe_zip|safe_map|INTERNAL|RET_CHECK|^Internal error|pspec.* is dangerous"
@@ -36,8 +34,7 @@ def _why_not_asked(error: Exception) -> str | None:
         return f"{error.name or 'a package that it needs'} is not installed"
     if isinstance(error, MemoryError) or "RESOURCE_EXHAUSTED" in str(error):
         return "out of memory"
-    file = innermost(error).tb_frame.f_code.co_filename
-    if file != source.FILE_NAME and not file.startswith(_OUR_FOLDER):
+    if not is_ours(error):
         return None
     if missing := _MISSING_KEYWORD.search(str(error)):
         return f"this release's {missing[1]} takes no {missing[2]}"

@@ -8,9 +8,9 @@ from typing import Any
 from jax_adapter import helpers, release
 from plumbing.arrays import NUMPY_NAMES, decode
 from plumbing.messages import Case, Mesh, Spec, Value
+from plumbing.scripts import FILE_NAME, execute
 from plumbing.server import Skip
 
-FILE_NAME = "<case>"
 REPLICATED: Spec = {"dims": [], "unreduced": [], "reduced": []}
 
 _GLOBALS = {**release.NAMESPACE, **{name: getattr(helpers, name) for name in helpers.__all__}}
@@ -18,9 +18,7 @@ _GLOBALS = {**release.NAMESPACE, **{name: getattr(helpers, name) for name in hel
 
 def run(lines: Iterable[str], variables: dict[str, Any]) -> dict[str, Any]:
     """Executes the lines, and gives all that they define."""
-    namespace = {**_GLOBALS, **variables}
-    exec(compile("\n".join(lines), FILE_NAME, "exec"), namespace)
-    return namespace
+    return execute(lines, _GLOBALS | variables)
 
 
 @functools.lru_cache(maxsize=64)

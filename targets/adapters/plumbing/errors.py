@@ -2,10 +2,13 @@
 
 import dis
 import os
+import traceback
 from types import TracebackType
 
 from plumbing.messages import Answer
+from plumbing.scripts import FILE_NAME
 
+_OUR_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _MAX_MESSAGE_LENGTH = 4000
 
 
@@ -15,6 +18,16 @@ def innermost(error: BaseException) -> TracebackType:
     while entry.tb_next is not None:
         entry = entry.tb_next
     return entry
+
+
+def is_ours(error: BaseException) -> bool:
+    """Whether it arose in an adapter or in the source that one wrote, and not in the compiler."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    file = frames[-1].f_code.co_filename
+    # JAX's modules report a missing name from a function of their own.
+    if isinstance(error, AttributeError) and file.endswith("/deprecations.py"):
+        file = frames[-2].f_code.co_filename
+    return file == FILE_NAME or file.startswith(_OUR_FOLDER)
 
 
 def was_raised(error: BaseException) -> bool:

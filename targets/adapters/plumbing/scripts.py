@@ -1,14 +1,19 @@
-"""What the writers of stand-alone scripts share. It needs no NumPy."""
+"""What adapters share that write cases as Python source. It needs no NumPy."""
 
 import ast
 import binascii
 import cmath
 import inspect
+import shlex
 import struct
+import sys
+from collections.abc import Iterable
 from types import ModuleType
 from typing import Any
 
-from plumbing.messages import Case, Value
+from plumbing.messages import Case, Json, Value
+
+FILE_NAME = "<case>"
 
 _STRUCT_CODES = {
     **{"bool": "?", "f16": "e", "bf16": "f", "f32": "f", "f64": "d", "c64": "2f", "c128": "2d"},
@@ -26,6 +31,16 @@ _STRUCT_CODES = {
 _FRACTION_BITS = {"f16": 10, "bf16": 7, "f32": 23, "f64": 52, "c64": 23, "c128": 52}
 # Of the largest value, in units in the last place, where sums may round in another order.
 _ROUNDING_STEPS = 64
+
+
+def execute(lines: Iterable[str], namespace: dict[str, Any]) -> dict[str, Any]:
+    """Gives the namespace, with all that the lines define."""
+    exec(compile("\n".join(lines), FILE_NAME, "exec"), namespace)
+    return namespace
+
+
+def python_reproducer(text: str) -> Json:
+    return {"extension": ".py", "text": text, "command": f"{shlex.quote(sys.executable)} {{}}"}
 
 
 def names_in(text: str) -> set[str]:
