@@ -43,11 +43,11 @@ def gradients(body: Any, *operands: Any) -> Any:
     return jax.grad(lambda variables: body(*variables)[0].sum())(operands)
 
 
-def gradients_across_meshes(body: Any, *operands: Any) -> Any:
+def gradients_across_meshes(use_abstract_mesh: Any, body: Any, *operands: Any) -> Any:
     """The same where the result may be on another mesh, on which its cotangent must be made."""
     (result,), backward = jax.vjp(body, *operands)
     mesh = jax.typeof(result).sharding.mesh
-    with jax.sharding.use_abstract_mesh(jax.sharding.get_abstract_mesh() if mesh.empty else mesh):
+    with use_abstract_mesh(jax.sharding.get_abstract_mesh() if mesh.empty else mesh):
         ones = jax.grad(jax.numpy.sum)(result)
     return backward((ones,))
 

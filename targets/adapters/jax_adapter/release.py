@@ -23,6 +23,7 @@ _SPELLINGS = {
         "from jax._src.mesh import use_abstract_mesh",
     ],
     "reshard": ["from jax.sharding import reshard", "from jax.experimental.shard import reshard"],
+    "mesh_cast": ["from jax._src.pjit import mesh_cast"],
     "auto_axes": [
         "from jax.sharding import auto_axes",
         "from jax.experimental.shard import auto_axes",

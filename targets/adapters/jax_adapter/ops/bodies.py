@@ -10,8 +10,10 @@ plain("ppermute", "axis_name", "perm")
 
 @spells("grad")
 def grad(call: Call) -> str:
-    helper = "gradients_across_meshes" if call.several_meshes else "gradients"
-    return f"{helper}({', '.join([call.body, *call.operands])})"
+    arguments = ", ".join([call.body, *call.operands])
+    if call.several_meshes:
+        return f"gradients_across_meshes({source.need('use_abstract_mesh')}, {arguments})"
+    return f"gradients({arguments})"
 
 
 @spells("vmap")

@@ -4,11 +4,12 @@ from jax_adapter.ops import Call, spells
 
 @spells("reshard", "mesh_cast")
 def reshard(call: Call) -> str:
-    """JAX has folded mesh_cast into reshard."""
+    """JAX has folded mesh_cast into reshard, which until then could not change the mesh."""
     target = source.spec(call.params["out_sharding"])
     if "mesh" in call.params:
         target = source.sharding(call.params["mesh"], call.params["out_sharding"])
-    return f"{source.need('reshard')}({call.operands[0]}, {target})"
+    function = call.name if call.name in release.IMPORTS else source.need("reshard")
+    return f"{function}({call.operands[0]}, {target})"
 
 
 @spells("sharding_constraint")
