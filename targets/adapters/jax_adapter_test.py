@@ -116,6 +116,25 @@ def test_one_device_runs_a_gradient_through_a_shard_map(tmp_path, mode):
     assert results["counts"]["passed"] == results["counts"]["executed"] == 1
 
 
+def test_one_device_runs_collectives_over_two_axes_and_partial_permutations(tmp_path):
+    collectives = [
+        {"op": "all_gather", "axis": 0, "tiled": True},
+        {"op": "psum_scatter", "scatter_dimension": 0, "tiled": True},
+        {"op": "all_to_all", "split_axis": 0, "concat_axis": 0, "tiled": True},
+        {"op": "ppermute", "perm": [[0, 4], [1, 0], [5, 2]]},
+        {"op": "ppermute", "perm": [[2, 0]], "axis_name": "y"},
+    ]
+    names = [f"c{i}" for i in range(len(collectives))]
+    common = {"in": ["a"], "axis_name": ["y", "x"]}
+    body = [common | op | {"out": name} for name, op in zip(names, collectives, strict=True)]
+    mapped = {"op": "shard_map", "in": ["a"], "out": names, "body": body, "results": names}
+    mapped |= {"in_specs": ["P(('x','y'))"], "out_specs": ["P(('x','y'))"] * len(names)}
+    inputs = {"a": "i32[36@(x,y)]"}
+    case = {"kind": "program", "mesh": "x=2, y=3", "inputs": inputs, "program": [mapped]}
+    results = run_cases(tmp_path, [case], "--target-env=SHARDCHECK_JAX_ONE_DEVICE=jit")
+    assert results["counts"]["passed"] == results["counts"]["executed"] == 1
+
+
 @pytest.mark.parametrize(
     ("instruction", "received_bytes"),
     [

@@ -3,10 +3,12 @@
 import math
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import jax
 import jax.numpy as jnp
+from jax import lax
 
 from jax_adapter import cheap, results, source
 from jax_adapter.function import program_function
@@ -18,6 +20,8 @@ from plumbing.server import Skip
 
 MODE = os.environ.get("SHARDCHECK_JAX_ONE_DEVICE")
 MODES = {"eager": "op by op", "jit": "each program as one module"}
+# No mesh axis has a space in its name.
+_GROUP = "the group"
 
 Sizes = dict[str, int]
 
@@ -32,7 +36,7 @@ def _place(axis: str, spec: Spec, inner: Sizes) -> tuple[int, int] | None:
 
 def _split(x: Any, count: int, place: tuple[int, int] | None) -> Any:
     if place is None:
-        return jax.lax.broadcast(x, (count,))
+        return lax.broadcast(x, (count,))
     dim, major = place
     before, size, after = x.shape[:dim], x.shape[dim] // count, x.shape[dim + 1 :]
     blocks = x.reshape(*before, major, count, size // major, *after)
@@ -73,19 +77,41 @@ def _shard_map(call: Call) -> str:
     return f"mapped({call.body}, {sizes!r}, {specs})({', '.join(call.operands)})"
 
 
+def _as_one_axis(collective: Callable[[Any], Any], axes: list[str], x: Any) -> Any:
+    """Under vmap only psum takes several axes. So each member plays the whole group, on one."""
+    operands = x[None]
+    for axis in reversed(axes):
+        operands = lax.all_gather(operands, axis, tiled=True)
+    each = jax.vmap(collective, axis_name=_GROUP)(operands)
+    return lax.select_n(lax.axis_index(tuple(axes)), *each)
+
+
+def _ppermute(x: Any, axis: str, count: int, perm: list[list[int]]) -> Any:
+    """Under vmap it takes only whole permutations. So the rest move too, and are zeroed."""
+    idle = [sorted({*range(count)} - {pair[end] for pair in perm}) for end in (0, 1)]
+    moved = lax.ppermute(x, axis, [*map(tuple, perm), *zip(*idle, strict=True)])
+    for member in idle[1]:
+        moved = lax.select(lax.axis_index(axis) == member, jnp.zeros_like(x), moved)
+    return moved
+
+
 def _collective(call: Call) -> str:
-    axes = [axis for axis in call.axes if axis["name"] in call.params["axis_name"]]
-    if len(axes) > 1:
-        raise Skip("under vmap, only psum takes several axes")
-    if "perm" in call.params and len(call.params["perm"]) < axes[0]["size"]:
-        raise Skip("under vmap, ppermute takes only whole permutations")
+    (x,), names = call.operands, call.params["axis_name"]
+    sizes = {axis["name"]: axis["size"] for axis in call.axes if axis["name"] in names}
+    axis, operand = (names[0], x) if len(names) == 1 else (_GROUP, "member")
     if call.name == "all_to_all":
         # vmap gives it a wrong shape if the operand is the same at all positions.
-        x = call.operands[0]
-        call.operands = [f"lax.select(lax.axis_index({axes[0]['name']!r}) < 0, {x}, {x})"]
-    return SPELLINGS[call.name](call)
+        operand = f"lax.select(lax.axis_index({axis!r}) < 0, {operand}, {operand})"
+    if call.name == "ppermute":
+        names = list(sizes)  # it numbers the members in mesh order
+        text = f"ppermute({operand}, {axis!r}, {math.prod(sizes.values())}, {call.params['perm']})"
+    else:
+        params = call.params | {"axis_name": [axis]}
+        text = SPELLINGS[call.name](replace(call, operands=[operand], params=params))
+    return text if len(names) == 1 else f"as_one_axis(lambda member: {text}, {names!r}, {x})"
 
 
+_HELPERS = {"mapped": _mapped, "as_one_axis": _as_one_axis, "ppermute": _ppermute}
 _SPELLINGS = {
     **SPELLINGS,
     **dict.fromkeys(("reshard", "mesh_cast", "sharding_constraint"), lambda call: call.operands[0]),
@@ -109,7 +135,7 @@ def answer(case: Case) -> Answer:
         raise Skip("only programs with values are run on one device")
     _erase_shardings(case["program"], checks_vma=False)
     case["meshes"] = case["meshes"][:1]
-    program = source.run(program_function(case, _SPELLINGS), {"mapped": _mapped})["program"]
+    program = source.run(program_function(case, _SPELLINGS), _HELPERS)["program"]
     inputs = [jax.device_put(decode(value, value["data"])) for value in case["inputs"]]
     try:
         if MODE == "jit":
