@@ -83,6 +83,19 @@ def test_a_script_fails_on_a_wrong_value_and_passes_on_the_right_one(tmp_path):
     assert run_scripts(tmp_path)[0].returncode == 0
 
 
+def wrong_in_the_last_of(count):
+    """A case whose `expect` is wrong, which no shrinking makes smaller."""
+    values, expected = {"a": [1] * count}, {"b": [-1] * (count - 1) + [77]}
+    return negation(inputs={"a": f"f32[{count}@x]"}, values=values, expect={"values": expected})
+
+
+def test_a_script_holds_large_arrays_in_base64(tmp_path):
+    run_cases(tmp_path, [wrong_in_the_last_of(10_000)])
+    (script,) = run_scripts(tmp_path)
+    assert "device 1 holds" in script.stderr
+    assert "-1.0, -1.0" not in script.args[1].read_text()
+
+
 def test_bodies_with_known_faults_are_flagged_and_their_scripts_fail(tmp_path):
     file = ROOT / "suites/conformance/recorded/defects_with_bodies.jsonl"
     cases = [json.loads(line) for line in file.read_text().splitlines()]

@@ -3,6 +3,7 @@
 So they may use only one another and the names of source.IMPORTS.
 """
 
+from base64 import b64decode
 from typing import Any
 
 import torch
@@ -10,7 +11,13 @@ import torch.distributed as dist
 from torch.distributed.tensor import DTensor, Partial, Replicate, Shard, distribute_tensor
 from torch.distributed.tensor._utils import compute_local_shape_and_global_offset
 
-__all__ = ["check", "distribute", "distribute_summand", "gradients", "settled"]
+__all__ = ["check", "distribute", "distribute_summand", "from_base64", "gradients", "settled"]
+
+
+def from_base64(data: str, dtype: Any, shape: list[int]) -> Any:
+    raw = bytearray(b64decode(data))
+    flat = torch.frombuffer(raw, dtype=dtype) if raw else torch.empty(0, dtype=dtype)
+    return flat.reshape(shape)
 
 
 def distribute(whole: Any, mesh: Any, placements: list[Any]) -> Any:

@@ -38,11 +38,7 @@ class Host(Protocol):
 
 
 def _decode(value: Value, data: str) -> Any:
-    source.dtype(value["dtype"])
-    dtype = getattr(torch, source.DTYPES[value["dtype"]])
-    raw = bytearray(binascii.a2b_base64(data))
-    flat = torch.frombuffer(raw, dtype=dtype) if raw else torch.empty(0, dtype=dtype)
-    return flat.reshape(value["shape"])
+    return helpers.from_base64(data, source.evaluate(source.dtype(value["dtype"])), value["shape"])
 
 
 def _encode(buffer: Any) -> Json:

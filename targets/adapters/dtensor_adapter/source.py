@@ -6,11 +6,12 @@ from typing import Any
 
 from dtensor_adapter import helpers
 from plumbing.messages import Mesh, Spec, Value
-from plumbing.scripts import execute, numbers
+from plumbing.scripts import MAX_LISTED_ELEMENTS, execute, numbers
 from plumbing.server import Skip
 
 # The names that generated source may use, by the statement that gives them.
 IMPORTS = {
+    "from base64 import {}": ["b64decode"],
     "from math import {}": ["inf", "nan"],
     "from typing import {}": ["Any"],
     "import {}": ["torch"],
@@ -67,6 +68,8 @@ def number(value: complex) -> str:
 
 
 def tensor_literal(value: Value, data: str) -> str:
+    if math.prod(value["shape"]) > MAX_LISTED_ELEMENTS:
+        return f"from_base64({data!r}, {dtype(value['dtype'])}, {value['shape']})"
     elements = ", ".join(map(number, numbers(value["dtype"], data)))
     flat = f"torch.tensor([{elements}], dtype={dtype(value['dtype'])})"
     return flat if len(value["shape"]) == 1 else f"{flat}.reshape({value['shape']})"

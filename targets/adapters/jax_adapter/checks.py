@@ -4,7 +4,7 @@ import numpy as np
 
 from jax_adapter import release, source
 from plumbing import scripts
-from plumbing.arrays import Array, decode, short_name
+from plumbing.arrays import Array, decode, encode, short_name
 from plumbing.messages import Case, Expect
 
 
@@ -12,6 +12,8 @@ def array_literal(array: Array) -> str:
     dtype = source.dtype(short_name(array.dtype))
     if array.size == 0:
         return f"np.zeros({array.shape}, {dtype})"
+    if array.size > scripts.MAX_LISTED_ELEMENTS:
+        return f"from_base64({encode(array)!r}, {dtype}, {array.shape})"
     if array.dtype.kind == "c" and np.isfinite(array).all():
         return f"np.array({array.tolist()}, {dtype})"
     if array.dtype.kind == "c":

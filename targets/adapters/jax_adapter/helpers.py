@@ -3,6 +3,7 @@
 So they may use only one another, the names of release.IMPORTS and the modules of MODULES.
 """
 
+import base64
 import importlib.util
 import math
 import re
@@ -14,7 +15,7 @@ import numpy as np
 from jax.sharding import NamedSharding
 from jax.sharding import PartitionSpec as P
 
-MODULES = ("importlib.util", "math", "re", "sys")
+MODULES = ("base64", "importlib.util", "math", "re", "sys")
 __all__ = [
     "boxes",
     "check",
@@ -22,6 +23,7 @@ __all__ = [
     "collectives",
     "compare",
     "devices",
+    "from_base64",
     "gradients",
     "gradients_across_meshes",
     "largest_buffer",
@@ -36,6 +38,10 @@ __all__ = [
 
 def devices(ids: list[int]) -> Any:
     return np.array(jax.devices())[ids]
+
+
+def from_base64(data: str, dtype: Any, shape: tuple[int, ...]) -> Any:
+    return np.frombuffer(base64.b64decode(data), dtype).reshape(shape)
 
 
 def gradients(body: Any, *operands: Any) -> Any:

@@ -36,10 +36,13 @@ def decode(value: Value, data: str) -> Array:
     return flat.reshape(value["shape"])
 
 
+def encode(array: Array) -> str:
+    return binascii.b2a_base64(array.tobytes(), newline=False).decode()
+
+
 def encode_buffer(buffer: Array, value_dtype: np.dtype[Any]) -> Json:
     """The fields of a shard that say what its buffer really holds."""
-    data = binascii.b2a_base64(buffer.tobytes(), newline=False).decode()
-    fields: Json = {"shape": buffer.shape, "data": data}
+    fields: Json = {"shape": buffer.shape, "data": encode(buffer)}
     if buffer.dtype != value_dtype:
         fields["dtype"] = short_name(buffer.dtype)
     return fields

@@ -14,6 +14,8 @@ from typing import Any
 from plumbing.messages import Case, Json, Value
 
 FILE_NAME = "<case>"
+# Larger arrays are written in base64. Python needs a kilobyte to parse each number.
+MAX_LISTED_ELEMENTS = 4096
 
 _STRUCT_CODES = {
     **{"bool": "?", "f16": "e", "bf16": "f", "f32": "f", "f64": "d", "c64": "2f", "c128": "2d"},
