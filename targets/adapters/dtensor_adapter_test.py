@@ -5,7 +5,14 @@ import os
 
 import pytest
 
-from jax_adapter_test import ROOT, negation, run_cases, run_scripts, shardcheck
+from jax_adapter_test import (
+    ROOT,
+    negation,
+    run_cases,
+    run_scripts,
+    shardcheck,
+    wrong_in_the_last_of,
+)
 
 PYTHON = os.environ["SHARDCHECK_TORCH_PYTHON"]
 DTENSOR = f"--target=dtensor:{PYTHON}"
@@ -13,6 +20,16 @@ DTENSOR = f"--target=dtensor:{PYTHON}"
 
 def program(mesh, inputs, *ops):
     return {"kind": "program", "mesh": mesh, "inputs": inputs, "program": ops}
+
+
+@pytest.fixture
+def temporary(tmp_path, monkeypatch):
+    """An empty folder for temporary files. PyTorch's own cache goes elsewhere."""
+    folder = tmp_path / "temporary"
+    folder.mkdir()
+    monkeypatch.setenv("TMPDIR", str(folder))
+    monkeypatch.setenv("TORCHINDUCTOR_CACHE_DIR", str(tmp_path / "cache"))
+    return folder
 
 
 def test_doctor_finds_nothing_wrong():
@@ -52,6 +69,20 @@ def test_a_script_fails_on_a_wrong_value_and_passes_on_the_right_one(tmp_path):
     path = script.args[1]
     path.write_text(path.read_text().replace("77.0", "-2.0"))
     assert run_scripts(tmp_path, PYTHON)[0].returncode == 0
+
+
+def test_a_failing_script_with_large_arrays_leaves_no_file(tmp_path, temporary):
+    run_cases(tmp_path, [wrong_in_the_last_of(10_000)], target=DTENSOR)
+    (script,) = run_scripts(tmp_path, PYTHON)
+    assert "rank 1 of (Shard(dim=0),) holds" in script.stderr
+    assert [*temporary.iterdir()] == []
+
+
+def test_ranks_that_are_killed_as_hung_leave_no_file(tmp_path, temporary):
+    case = program("x=4, y=4", {"a": "f32[4@x]"}, {"op": "neg", "in": ["a"], "out": "b"})
+    results = run_cases(tmp_path, [case], "--timeout=50ms", "--shrink-time=1ms", target=DTENSOR)
+    assert [finding["class"] for finding in results["findings"]] == ["hang"]
+    assert [*temporary.iterdir()] == []
 
 
 def test_every_finding_of_a_fuzz_run_holds_up_in_its_script(tmp_path):

@@ -18,11 +18,9 @@ _GRACE_SECONDS = 0.5
 
 
 class _Rank:
-    def __init__(self, case: Case, rank: int, folder: str) -> None:
+    def __init__(self, case: Case, rank: int, store: str) -> None:
         mesh = case["meshes"][0]
-        dist.init_process_group(
-            "gloo", f"file://{folder}/store", rank=rank, world_size=len(mesh["devices"])
-        )
+        dist.init_process_group("gloo", store, rank=rank, world_size=len(mesh["devices"]))
         self._rank = rank
         self.mesh = source.evaluate(source.device_mesh(mesh))
 
@@ -41,8 +39,8 @@ class _Rank:
         return {self._rank: local.wait() if isinstance(local, AsyncCollectiveTensor) else local}
 
 
-def _be_rank(case: Case, rank: int, folder: str, cpu_seconds: float) -> Answer:
-    return program.answer(case, _Rank(case, rank, folder), cpu_seconds)
+def _be_rank(case: Case, rank: int, store: str, cpu_seconds: float) -> Answer:
+    return program.answer(case, _Rank(case, rank, store), cpu_seconds)
 
 
 def _failures(answers: dict[int, Answer]) -> list[Answer]:
@@ -54,8 +52,10 @@ def answer(case: Case, timeout_seconds: float) -> Answer:
     answers: dict[int, Answer] = {}
     # Even if all ranks share one core, they give up before the harness sees a hang.
     cpu_seconds = timeout_seconds / 2 / len(ranks)
-    with tempfile.TemporaryDirectory() as folder:
-        jobs = [functools.partial(_be_rank, case, rank, folder, cpu_seconds) for rank in ranks]
+    # The ranks meet in a file without a name, so no crash, hang or kill leaves it behind.
+    with tempfile.TemporaryFile() as file:
+        store = f"file:///proc/self/fd/{file.fileno()}"
+        jobs = [functools.partial(_be_rank, case, rank, store, cpu_seconds) for rank in ranks]
         with Children(jobs) as children:
             while len(answers) < len(ranks) and (
                 arrived := children.receive(_GRACE_SECONDS if _failures(answers) else None)

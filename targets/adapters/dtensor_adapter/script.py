@@ -21,6 +21,7 @@ def main(rank, folder):
 
 
 with tempfile.TemporaryDirectory() as folder:
+    tempfile.tempdir = folder  # for the files in which PyTorch leaves the ranks' errors
     torch.multiprocessing.start_processes(main, [folder], nprocs={ranks}, start_method='fork')"""
 
 
