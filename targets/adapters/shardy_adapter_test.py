@@ -59,6 +59,7 @@ def test_each_collective_delivers_at_its_cost(tmp_path):
     costs = [
         (reshard("f32[4@x]", "P()"), 4 * 8),
         (reshard("f32[4]", "P('x')"), 0),
+        (reshard("f32[4@unreduced-1]", "P()", mesh="unreduced-1=2"), 2 * 8),
         (reshard("f32[4@x,4]", "P(None, 'x')"), 4 * 16),
         (reshard("f32[4@x]", "P('y')"), 2 * 8),
         (reshard("f32[4]{U:x}", "P()"), 4 * 16),

@@ -23,8 +23,9 @@ MAX_CASES = 64
 # Larger programs are worth optimising.
 _MAX_ELEMENTS = 1 << 16
 
-# Each member is traced under a scope, so that an error can be traced back to it.
-_SCOPE = re.compile(r"\bmember(\d+)\b")
+# Each member is traced under a scope, so that an error can be traced back to it. Errors also name
+# axes, and those have no '#'.
+_SCOPE = re.compile(r"\bmember#(\d+)\b")
 
 
 def can_join(case: Case, ask: Ask) -> bool:
@@ -56,7 +57,7 @@ def _trace(members: list[_Member]) -> Any:
         outputs = []
         for index, member in enumerate(members):
             try:
-                with jax.named_scope(f"member{index}"):
+                with jax.named_scope(f"member#{index}"):
                     outputs.append(member.function(*inputs[index]))
             except Exception as error:
                 member.error = error

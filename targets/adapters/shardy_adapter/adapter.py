@@ -60,7 +60,7 @@ def _question(case: Case) -> tuple[str, list[str]]:
         return "\n".join(even_export.module_lines(case)), [even_export.nested_pass()]
     text = _lowered(case)
     # Propagation ends by adding up partial sums, and exporting again would add them up twice.
-    has_sums = "unreduced" in text
+    has_sums = "unreduced=" in text
     return text, [_PROPAGATE, _RESHARDS_TO_COLLECTIVES if has_sums else _EXPORT_WITH_COLLECTIVES]
 
 

@@ -54,7 +54,7 @@ def annotations(given: list[Function], propagated: list[Function]) -> list[Json]
     for op in _ops_named("sdy.sharding_constraint", given):
         sharding = op.results[0].sharding_or_replicated()
         # A constraint with partial sums turns into other ops.
-        if "unreduced" not in sharding:
+        if "unreduced=" not in sharding:
             became = [r.results[0].sharding for r in reshards if r.source_line == op.source_line]
             name = f"the constraint in line {op.source_line}"
             found.append({"name": name, "given": sharding, "became": became})
