@@ -63,19 +63,30 @@ void AdapterLink::restart() {
 }
 
 void AdapterLink::start(int devices) {
-  std::string failure;
-  try {
-    if (!child_ || !takes("restart")) {
-      child_.reset();
-      child_ = std::make_unique<ChildProcess>(ChildOptions{command_.argv, options_.env});
-    }
+  const auto shake_hands = [&] {
     // Whole steps, so that slowly growing meshes do not cost a start each.
     devices_ =
         std::max(1, (std::min<int>(devices, kMaxDevices) + kUsualDevices - 1) / kUsualDevices) *
         kUsualDevices;
     handshake();
     requests_sent_ = 0;
-    return;
+  };
+  // An adapter that died while it was idle may well start as a new process.
+  const auto restarts_in_place = [&] {
+    if (!child_ || !takes("restart")) return false;
+    try {
+      shake_hands();
+      return true;
+    } catch (const AdapterLost&) {
+      return false;
+    }
+  };
+  std::string failure;
+  try {
+    if (restarts_in_place()) return;
+    child_.reset();
+    child_ = std::make_unique<ChildProcess>(ChildOptions{command_.argv, options_.env});
+    return shake_hands();
   } catch (const InputError& error) {
     protocol_error(error.what());
   } catch (const std::runtime_error& error) {

@@ -124,6 +124,17 @@ TEST(Loss, AWorkersDeathIsReadAfterHalfALine) {
   EXPECT_EQ(target->answer(programs({"neg"}), {})[0].message, "killed by SIGSEGV");
 }
 
+TEST(Loss, ADeathBetweenRequestsDoesNotEndTheRun) {
+  const auto target = make_target({.target = R"(cmd:
+      read _; echo '{"protocol":1,"name":"toy","version":"1","kinds":["program"],"requests":["restart"]}'
+      read _; echo '{"id":0,"outcome":"refused"}'
+      echo '{"died":9}'; read _)"});
+  for (int request = 0; request < 2; ++request) {
+    EXPECT_THAT(outcomes(target->answer(programs({"neg"}), {})), ElementsAre(Outcome::Refused));
+    target->restart();
+  }
+}
+
 TEST(Loss, ACrashInABatchGoesToTheCasesThatCauseIt) {
   std::vector<std::string> ops(20, "neg");
   ops[5] = ops[17] = "abs";
