@@ -129,6 +129,9 @@ Json handshake(const TargetInfo& info) {
   reply["max_devices"] = info.max_devices;
   reply["explicit_axes"] = info.explicit_axes;
   reply["auto_axes"] = info.auto_axes;
+  reply["uneven_shards"] = info.uneven_shards;
+  reply["runs_programs"] = info.runs_programs;
+  reply["simulates_batches"] = info.simulates_batches;
   reply["follows_typing_rules"] = info.follows_typing_rules;
   reply["departures"] = info.departures;
   return reply;

@@ -202,5 +202,29 @@ TEST(Wire, AnswersSurviveTheTrip) {
   EXPECT_EQ(wire::answer_to_frame(back), frame);
 }
 
+TEST(Wire, PartitioningsSurviveTheTrip) {
+  const Sharding split = parse_sharding(R"([{"x"}, {}])");
+  const Sharding whole = parse_sharding("[{}, {}]");
+  const CollectiveOp scatter{.name = "reduce_scatter",
+                             .gathered = whole,
+                             .sliced = split,
+                             .summed = split.dims[0].axes,
+                             .result = split};
+  Answer answer{.outcome = Outcome::Accepted};
+  answer.partitioning = Partitioning{.values = {{"result 0", {4, 2}, split, true}},
+                                     .annotations = {{"result 0", whole, {split}}},
+                                     .collectives = CollectiveProgram{{whole}, {scatter}, {1}}};
+
+  const std::string frame = wire::answer_to_frame(answer);
+  const Answer back = wire::answer_from_frame(frame);
+  const Partitioning partitioning = back.partitioning.value_or(Partitioning());
+  EXPECT_TRUE(partitioning.values.at(0).is_boundary);
+  EXPECT_THAT(partitioning.annotations.at(0).became, ElementsAre(split));
+  const CollectiveOp op = partitioning.collectives.value_or(CollectiveProgram()).ops.at(0);
+  EXPECT_EQ(op.summed, scatter.summed);
+  EXPECT_EQ(op.sliced, split);
+  EXPECT_EQ(wire::answer_to_frame(back), frame);
+}
+
 }  // namespace
 }  // namespace shardcheck

@@ -65,6 +65,45 @@ Json traffic_to_json(const Traffic& traffic) {
   return json;
 }
 
+Json collectives_to_json(const CollectiveProgram& program) {
+  Json json = Json::object();
+  json["inputs"] = shardings_to_json(program.inputs);
+  Json& ops = json["ops"] = Json::array();
+  for (const CollectiveOp& op : program.ops) {
+    Json& entry = ops.emplace_back();
+    entry["op"] = op.name;
+    entry["operand"] = op.operand;
+    entry["sharding"] = to_text(op.result);
+    entry["summed"] = to_text(Sharding{.dims = {DimSharding{.axes = op.summed}}});
+    entry["gathered"] = to_text(op.gathered);
+    entry["sliced"] = to_text(op.sliced);
+  }
+  json["results"] = program.results;
+  return json;
+}
+
+Json partitioning_to_json(const Partitioning& partitioning) {
+  Json json = Json::object();
+  json["values"] = Json::array();
+  for (const ShardedValue& value : partitioning.values) {
+    Json& entry = json["values"].emplace_back();
+    entry["name"] = value.name;
+    entry["shape"] = value.shape;
+    entry["sharding"] = to_text(value.sharding);
+    entry["boundary"] = value.is_boundary;
+  }
+  json["annotations"] = Json::array();
+  for (const Annotation& annotation : partitioning.annotations) {
+    Json& entry = json["annotations"].emplace_back();
+    entry["name"] = annotation.name;
+    entry["given"] = to_text(annotation.given);
+    entry["became"] = shardings_to_json(annotation.became);
+  }
+  if (partitioning.collectives)
+    json["collectives"] = collectives_to_json(*partitioning.collectives);
+  return json;
+}
+
 Dims read_dims(const Field& field) {
   Dims dims = field.list([](const Field& size) { return size.count(kMaxElements); });
   if (dims.size() > kMaxRank) field.fail(fmt::format("has more than {} dimensions", kMaxRank));
@@ -263,6 +302,7 @@ Json answer_to_json(const Answer& answer) {
   if (!answer.results.empty()) json["results"] = shardings_to_json(answer.results);
   if (answer.groups) json["groups"] = *answer.groups;
   if (answer.traffic) json["traffic"] = traffic_to_json(*answer.traffic);
+  if (answer.partitioning) json["partitioning"] = partitioning_to_json(*answer.partitioning);
   if (answer.batched) json["batched"] = true;
   return json;
 }
