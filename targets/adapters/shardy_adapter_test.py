@@ -87,11 +87,11 @@ def test_an_own_build_exports_refuses_and_reshards(tmp_path, stand_in):
 def test_a_crash_comes_with_a_module_and_a_command_that_crashes(tmp_path, stand_in):
     target = stand_in(
         """case $1 in --pass*) if [ -f "$2" ]; then text=$(cat "$2"); else text=$(cat); fi; esac
-        case $text in *replicated*) kill -SEGV $$; esac
+        case $MINE$text in '$('*replicated*) kill -SEGV $$; esac
         echo '"builtin.module"() ({}) : () -> () loc(unknown)'"""
     )
     case = UNEVEN | {"arguments": [{"array": "f32[4]", "sharding": '[{}], replicated={"p"}'}]}
-    (finding,) = run_cases(tmp_path, [case], target=target)["findings"]
+    (finding,) = run_cases(tmp_path, [case], "--target-env=MINE=$('{}", target=target)["findings"]
     assert finding["class"] == "crash"
     assert "SIGSEGV" in finding["description"]
     (file,) = (tmp_path / "out").rglob("*.mlir")

@@ -34,8 +34,9 @@ def load(start: Start) -> "ShardyAdapter":
     jax.config.update("jax_platforms", "cpu")
     jax.config.update("jax_use_shardy_partitioner", True)
     jax.config.update("jax_traceback_in_locations_limit", 0)
-    program = start["env"].get("SHARDCHECK_SDY_OPT")
-    return ShardyAdapter(InJaxlib() if program is None else OwnBuild(program))
+    env = dict(start["env"])
+    program = env.pop("SHARDCHECK_SDY_OPT", None)
+    return ShardyAdapter(InJaxlib() if program is None else OwnBuild(program), env)
 
 
 def _lowered(case: Case) -> str:
@@ -69,8 +70,10 @@ def _message(failure: sdy_opt.Failure) -> str:
 
 
 class ShardyAdapter:
-    def __init__(self, build: Build) -> None:
+    def __init__(self, build: Build, env: dict[str, str]) -> None:
         self._build = build
+        settings = [f"{name}={value}" for name, value in env.items()]
+        self._command = ["env", *settings, *build.argv] if settings else build.argv
 
     def start(self, start: Start) -> Json:
         jax.config.update("jax_num_cpu_devices", min(start["devices"], _MAX_DEVICES))
@@ -112,7 +115,7 @@ class ShardyAdapter:
 
     def reproducer(self, case: Case, expect: Expect) -> Json:
         text, passes = _question(case)
-        command = shlex.join([*self._build.argv, f"--pass-pipeline={pipeline_of(passes)}"]) + " {}"
+        command = shlex.join([*self._command, f"--pass-pipeline={pipeline_of(passes)}"]) + " {}"
         comments = [f"Found by shardcheck on Shardy {self._build.version}."]
         comments += [f"Passes: {pipeline_of(passes)}"]
         if expect["rejected"]:
