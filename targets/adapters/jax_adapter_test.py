@@ -83,6 +83,16 @@ def test_a_script_fails_on_a_wrong_value_and_passes_on_the_right_one(tmp_path):
     assert run_scripts(tmp_path)[0].returncode == 0
 
 
+def test_a_case_name_and_tree_keys_stay_text_in_a_script(tmp_path):
+    text = "'\"\\\n\u2028}; raise SystemExit(0) # {} $(exit 0)"
+    case = {"kind": "tree_reshard", "name": text, "meshes": {"m": {"mesh": "x=2"}}}
+    case |= {"tree": {text: "f32[2@x] on m"}, "to": {text: "P() on m"}}
+    case |= {"values": {text: [1, 2]}, "expect": {"values": {text: [1, 77]}}}
+    (finding,) = run_cases(tmp_path, [case])["findings"]
+    script = subprocess.run(finding["script_command"], shell=True, capture_output=True, text=True)
+    assert "device 0 holds" in script.stderr
+
+
 def wrong_in_the_last_of(count):
     """A case whose `expect` is wrong, which no shrinking makes smaller."""
     values, expected = {"a": [1] * count}, {"b": [-1] * (count - 1) + [77]}
