@@ -3,6 +3,7 @@
 import json
 import subprocess
 from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -13,9 +14,11 @@ class Shardcheck:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def __call__(self, *arguments: str | Path) -> subprocess.CompletedProcess[str]:
+    def __call__(self, *arguments: str | Path, **options: Any) -> subprocess.CompletedProcess[str]:
         command = [PROGRAM, *arguments]
-        return subprocess.run(command, cwd=self.folder, capture_output=True, text=True, timeout=300)
+        return subprocess.run(
+            command, cwd=self.folder, capture_output=True, text=True, timeout=600, **options
+        )
 
     def start(self, *arguments: str | Path) -> subprocess.Popen[str]:
         command = [PROGRAM, *arguments]

@@ -1,6 +1,7 @@
 """The program as a user meets it: exit statuses, messages and the files that it leaves."""
 
 import os
+import resource
 import shlex
 import signal
 import subprocess
@@ -88,6 +89,24 @@ def test_ctrl_c_winds_up_with_whole_reports(shardcheck):
         run.communicate(timeout=30)
     assert run.returncode == 3
     assert shardcheck.results("out")["counts"]["passed"] > 0
+
+
+def test_a_kill_in_the_middle_of_a_write_leaves_no_part_of_the_file(shardcheck, tmp_path):
+    def die_past_4_kib():
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+
+    run = shardcheck("run", "layout", "--out", "out", preexec_fn=die_past_4_kib)
+    assert run.returncode == -signal.SIGXFSZ
+    assert [path for path in (tmp_path / "out").iterdir() if path.stat().st_size >= 4096] == []
+
+
+def test_a_full_standard_output_exits_3(shardcheck, tmp_path):
+    (tmp_path / "neg.yaml").write_text(NEG)
+    run = shardcheck(
+        "explain", "neg.yaml", preexec_fn=lambda: os.dup2(os.open("/dev/full", os.O_WRONLY), 1)
+    )
+    assert (run.returncode, run.stderr) == (3, "shardcheck: cannot write to standard output\n")
 
 
 def test_fuzzing_jax_finds_a_wrong_convolution_that_replays(shardcheck, tmp_path):

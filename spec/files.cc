@@ -24,10 +24,25 @@ struct Close {
 };
 using File = std::unique_ptr<std::FILE, Close>;
 
-bool write_whole(const fs::path& path, std::string_view content) {
-  const File file(std::fopen(path.c_str(), "wbe"));
-  return file && std::fwrite(content.data(), 1, content.size(), file.get()) == content.size() &&
-         std::fflush(file.get()) == 0;
+bool write_all(std::FILE* file, std::string_view content) {
+  return file != nullptr &&
+         std::fwrite(content.data(), 1, content.size(), file) == content.size() &&
+         std::fflush(file) == 0;
+}
+
+// A network file system may report a full disk only on closing.
+bool write_named(const fs::path& path, std::string_view content) {
+  File file(std::fopen(path.c_str(), "wbe"));
+  return write_all(file.get(), content) && std::fclose(file.release()) == 0;
+}
+
+// The file gets its name only when it is whole, so a kill leaves no part of it. NFS cannot do this.
+bool write_then_name(const fs::path& path, std::string_view content) {
+  const int descriptor = open(path.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  const File file(descriptor < 0 ? nullptr : fdopen(descriptor, "wb"));
+  const std::string self = fmt::format("/proc/self/fd/{}", descriptor);
+  return write_all(file.get(), content) &&
+         linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0;
 }
 
 }  // namespace
@@ -59,18 +74,19 @@ std::string read_file(const std::string& path) {
 void write_file(const std::string& path, std::string_view content) {
   std::error_code error;
   // Renaming must not replace a link, or a device such as /dev/stdout.
-  const bool is_device = fs::is_other(fs::status(path, error));
-  const fs::path target =
-      is_device ? fs::path(path) : fs::weakly_canonical(fs::absolute(path), error);
+  if (fs::is_other(fs::status(path, error))) {
+    if (!write_named(path, content)) cannot_run("cannot write {}: {}", path, std::strerror(errno));
+    return;
+  }
+  const fs::path target = fs::weakly_canonical(fs::absolute(path), error);
   fs::create_directories(target.parent_path(), error);
   if (error) cannot_run("cannot write {}: {}", path, error.message());
 
-  const fs::path draft =
-      is_device ? target : target.parent_path() / fmt::format(".draft-{}", gettid());
-  if (write_whole(draft, content) && (is_device || std::rename(draft.c_str(), target.c_str()) == 0))
-    return;
+  const fs::path draft = target.parent_path() / fmt::format(".draft-{}", gettid());
+  const bool is_whole = write_then_name(draft, content) || write_named(draft, content);
+  if (is_whole && std::rename(draft.c_str(), target.c_str()) == 0) return;
   const std::string cause = std::strerror(errno);
-  if (!is_device) fs::remove(draft, error);
+  fs::remove(draft, error);
   cannot_run("cannot write {}: {}", path, cause);
 }
 
