@@ -50,13 +50,16 @@ class GuardedTarget final : public Target {
               .message = fmt::format("gave {} answers to one case", answers.size())};
     } catch (const std::exception& error) {
       return {.outcome = Outcome::InternalError, .message = error.what()};
+    } catch (...) {
+      return {.outcome = Outcome::InternalError, .message = "threw what is no std::exception"};
     }
   }
 
   std::unique_ptr<Target> inner_;
 };
 
-// Speaks the handshake of docs/targets.md, but sends cases as case files hold them.
+// Speaks the handshake of docs/targets.md, but sends cases as case files hold them, with their
+// values as bytes.
 class HostedTarget final : public Target {
  public:
   HostedTarget(AdapterCommand command, const TargetOptions& options)
@@ -91,13 +94,16 @@ class HostedTarget final : public Target {
   }
 
  private:
-  Json ask(Json request, const Case& c) {
+  Json ask(Json request, Case c) {
+    request["values"] = wire::arrays_to_json(std::exchange(c.values, {}));
     request["case"] = case_to_json(c);
     link_.send(request, /*devices=*/0);
     return link_.receive(timeout_seconds_, kMaxReplyBytes);
   }
 
   Answer answer_one(const Case& c, const AskOptions& options) {
+    const std::string reason = unsupported(c, info_);
+    if (!reason.empty()) return {.outcome = Outcome::Skipped, .message = reason};
     try {
       return wire::answer_from_json(ask(
           {{"request", "answer"}, {"types_only", options.types_only}, {"traffic", options.traffic}},
@@ -141,7 +147,8 @@ Json reply_to(const Json& json, Target& target) {
   const Field request(json, "request");
   const std::string& name = request.at("request").text();
   if (name == "start") return handshake(target.info());
-  const Case c = case_from_json(json.at("case"));
+  Case c = case_from_json(json.at("case"));
+  c.values = wire::arrays_from_json(json.at("values"));
   if (name == "answer") {
     const AskOptions options{.types_only = request.at("types_only").boolean(),
                              .traffic = request.at("traffic").boolean()};

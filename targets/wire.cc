@@ -276,6 +276,23 @@ std::string encode_data(const Array& array) {
   return text;
 }
 
+Json arrays_to_json(const ByName<Array>& arrays) {
+  Json json = Json::object();
+  for (const auto& [name, array] : arrays) {
+    json[name] = {{"dtype", short_name(array.dtype())},
+                  {"shape", array.shape()},
+                  {"data", encode_data(array)}};
+  }
+  return json;
+}
+
+ByName<Array> arrays_from_json(const Json& json) {
+  return Field(json, "values").by_name([](const Field& array) {
+    return read_data(array.at("data"), parse_dtype(array.at("dtype").text()),
+                     read_dims(array.at("shape")));
+  });
+}
+
 Json spec_to_json(const PartitionSpec& spec) {
   Json json = Json::object();
   json["dims"] = spec.dims;

@@ -33,4 +33,8 @@ Json spec_to_json(const PartitionSpec& spec);
 // Row-major little-endian bytes in base64.
 std::string encode_data(const Array& array);
 
+// {"a": {"dtype": "f32", "shape": [4], "data": "..."}}
+Json arrays_to_json(const ByName<Array>& arrays);
+ByName<Array> arrays_from_json(const Json& json);
+
 }  // namespace shardcheck::wire

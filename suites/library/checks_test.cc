@@ -80,6 +80,9 @@ TEST(Library, AnExceptionIsAnInternalErrorAlsoInProcess) {
   const auto fail = [](Answer&) { throw std::out_of_range("no such tile"); };
   EXPECT_THAT(fuzz_with(fail, {.in_process = true}).failures,
               ElementsAre(AllOf(HasSubstr("internal-error"), HasSubstr("no such tile"))));
+  // NOLINTNEXTLINE(bugprone-std-exception-baseclass)
+  EXPECT_THAT(fuzz_with([](Answer&) { throw 7; }, {.in_process = true}).failures,
+              ElementsAre(HasSubstr("internal-error")));
 }
 
 TEST(Library, AMalformedAnswerIsAFinding) {
