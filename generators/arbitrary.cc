@@ -62,7 +62,7 @@ Allows allowed_by(const GeneratorOptions& options) {
   if (options.explicit_axes) return {};
   return [](const Case& c) {
     const auto has_explicit = [](const auto& entry) {
-      return gen::has_axis_type(entry.second, AxisType::Explicit);
+      return has_axis_type(entry.second, AxisType::Explicit);
     };
     const ByName<Mesh> meshes = gen::scoped_meshes(c);
     return c.kind() == CaseKind::EvenExport ||

@@ -2,6 +2,7 @@
 
 #include "engine/rules/typing.h"
 #include "generators/op_generator.h"
+#include "spec/visible.h"
 
 namespace shardcheck::gen {
 namespace {

@@ -5,7 +5,7 @@
 #include "engine/rules/export_checks.h"
 #include "engine/rules/typing.h"
 #include "generators/op_generator.h"
-#include "spec/ops/bodies.h"
+#include "spec/visible.h"
 
 namespace shardcheck::gen {
 namespace {
@@ -190,12 +190,6 @@ void Graph::guess_auto_sharding() {
       if (reached[groups.group(value, dim)]) value.sharded_dims |= 1U << dim;
     }
   }
-}
-
-Shapes shapes_of(const ByName<ArrayType>& types) {
-  Shapes shapes;
-  for (const auto& [name, type] : types) shapes.emplace(name, Shaped{type.dtype, type.shape});
-  return shapes;
 }
 
 Mesh program_mesh(const Case& c) {

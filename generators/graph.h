@@ -110,8 +110,6 @@ class Graph {
   int dim_count_ = 0;
 };
 
-Shapes shapes_of(const ByName<ArrayType>& types);
-
 // `types`, with the op results that a refusal left untyped added as replicated.
 ByName<ArrayType> completed_types(const Case& c, ByName<ArrayType> types);
 

@@ -24,7 +24,7 @@ class Traits {
   // One of OpGenerator::dim_traits; it also gives "sharded+trait" if its dimension is sharded.
   void add(std::string_view trait, bool holds, bool sharded);
 
-  // A bit for each of trait_names().
+  // A bit for each trait, numbered as trait_feature() takes them.
   uint64_t bits() const { return bits_; }
 
  private:

@@ -1,5 +1,7 @@
 #include "generators/placements.h"
 
+#include "spec/ceil_div.h"
+
 namespace shardcheck::gen {
 namespace {
 
@@ -41,11 +43,6 @@ std::optional<size_t> dim_using(const PartitionSpec& spec, std::string_view axis
 
 bool uses_axis(const PartitionSpec& spec, std::string_view axis) {
   return dim_using(spec, axis) || contains(spec.unreduced, axis) || contains(spec.reduced, axis);
-}
-
-bool has_axis_type(const Mesh& mesh, AxisType type) {
-  return std::any_of(mesh.axes().begin(), mesh.axes().end(),
-                     [&](const MeshAxis& axis) { return axis.type == type; });
 }
 
 std::string axis_name(size_t position) {
@@ -124,7 +121,7 @@ ArrayType draw_placement(Random& random, const Mesh& mesh, DType dtype, int rank
     const int64_t dim = random.below(rank);
     const int64_t step = shard_count(type, dim);
     const int64_t layer = elements / type.shape[dim] * step;
-    type.shape[dim] = (wanted + layer - 1) / layer * step;
+    type.shape[dim] = ceil_div(wanted, layer) * step;
   }
   return type;
 }

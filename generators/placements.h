@@ -5,14 +5,11 @@
 
 #include "generators/generate.h"
 #include "generators/random.h"
+#include "spec/axis_types.h"
+#include "spec/lists.h"
 
 // Meshes, and arrays placed on them.
 namespace shardcheck::gen {
-
-template <class Items, class Item>
-bool contains(const Items& items, const Item& item) {
-  return std::find(items.begin(), items.end(), item) != items.end();
-}
 
 // Axes that the mesh lacks count as size 1.
 int64_t shard_count(const Mesh& mesh, const Axes& axes);
@@ -23,8 +20,6 @@ inline int64_t shard_count(const ArrayType& type, int64_t dim) {
 std::optional<size_t> dim_using(const PartitionSpec& spec, std::string_view axis);
 // Whether any part of the spec names the axis.
 bool uses_axis(const PartitionSpec& spec, std::string_view axis);
-
-bool has_axis_type(const Mesh& mesh, AxisType type);
 
 std::string axis_name(size_t position);  // x, y, z, w, w1, ...
 

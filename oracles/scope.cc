@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "oracles/derivatives.h"
+#include "spec/lists.h"
 
 namespace shardcheck::oracle {
 namespace {
@@ -85,7 +86,7 @@ std::vector<Value> compute(const Call& call) {
 int64_t part_count(const PartitionSpec& spec, const Mesh& mesh) {
   int64_t parts = 1;
   for (const MeshAxis& axis : mesh.axes()) {
-    if (std::count(spec.unreduced.begin(), spec.unreduced.end(), axis.name) > 0) parts *= axis.size;
+    if (contains(spec.unreduced, axis.name)) parts *= axis.size;
   }
   return parts;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "spec/lists.h"
 #include "spec/numbers.h"
 
 namespace shardcheck {
@@ -80,7 +81,7 @@ const Node& Node::at(std::string_view field) const {
 
 void Node::allow_fields(std::span<const std::string_view> fields) const {
   for (const Node& child : map()) {
-    if (std::find(fields.begin(), fields.end(), child.key) != fields.end()) continue;
+    if (contains(fields, child.key)) continue;
     if (child.kind == Kind::Null && child.key.find_first_of("=)") != std::string::npos) {
       child.fail(fmt::format(
           "a comma has cut off '{}'; inside {{ }}, put text with commas in double quotes",

@@ -62,8 +62,8 @@ struct Node {
   }
 };
 
-// The documents of a YAML text, or the lines of one whose path ends in .jsonl. Refuses duplicate
-// keys and input past spec/limits.h.
+// The value of a text whose path ends in .json, a value a line if in .jsonl, or else the documents
+// of a YAML text. Refuses duplicate keys and input past spec/limits.h.
 std::vector<Node> parse_documents(std::string_view text, const std::string& path);
 Node node_from_json(const nlohmann::ordered_json& json, const std::string& path);
 

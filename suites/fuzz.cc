@@ -7,6 +7,7 @@
 
 #include "generators/features.h"
 #include "spec/case_file.h"
+#include "spec/lists.h"
 #include "suites/campaign/campaign.h"
 #include "suites/case_sources.h"
 
@@ -21,20 +22,15 @@ constexpr int64_t kAloneOneIn = 256;
 // Of the cases that would be avoided, some still run, so that the odds stay true.
 constexpr int64_t kUnavoidedOneIn = 32;
 
-template <class Items, class Item>
-bool lists(const Items& items, const Item& item) {
-  return std::find(items.begin(), items.end(), item) != items.end();
-}
-
 GeneratorOptions narrowed_to(const TargetInfo& target, GeneratorOptions options) {
   for (const CaseKind kind : options.kinds) {
-    if (!lists(target.kinds, kind))
+    if (!contains(target.kinds, kind))
       cannot_run("{} {} does not take {} cases", target.name, target.version, to_text(kind));
   }
   if (options.kinds.empty() && options.ops.empty()) options.kinds = target.kinds;
   for (const std::string_view op : OpSchemas::names()) {
-    if (target.ops.empty() || lists(target.ops, op)) continue;
-    if (lists(options.ops, op))
+    if (target.ops.empty() || contains(target.ops, op)) continue;
+    if (contains(options.ops, op))
       cannot_run("{} {} does not take the op {}", target.name, target.version, op);
     options.no_ops.emplace_back(op);
   }

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "spec/ceil_div.h"
+
 namespace shardcheck::kernels {
 namespace {
 
@@ -25,7 +27,7 @@ struct MatrixLoops {
   }
 };
 
-int64_t block_count(int64_t size) { return (size + kBlockSize - 1) / kBlockSize; }
+int64_t block_count(int64_t size) { return ceil_div(size, kBlockSize); }
 
 template <int N>
 std::vector<Offsets<N>> block_offsets(const Loops<N>& loops, int64_t block) {

@@ -1,5 +1,6 @@
 // The ops that can share an operand between examples, without a copy of it for each.
 #include "engine/lower/batching.h"
+#include "spec/lists.h"
 #include "spec/ops/window.h"
 
 namespace shardcheck::lower {
@@ -10,9 +11,9 @@ Vars dot_general(const Batch& batch) {
   const Mapped& lhs = batch.in[0];
   const Mapped& rhs = batch.in[1];
   const auto& dims = batch.op.params.get<DotDims>("dimension_numbers");
-  const Dims lhs_only = levels_without(lhs.levels, rhs.levels);
-  const Dims rhs_only = levels_without(rhs.levels, lhs.levels);
-  const Dims both = levels_without(lhs.levels, lhs_only);
+  const Dims lhs_only = without(lhs.levels, rhs.levels);
+  const Dims rhs_only = without(rhs.levels, lhs.levels);
+  const Dims both = without(lhs.levels, lhs_only);
   const DotDims batched{
       shifted(dims.lhs_contracting, lhs.lead()), shifted(dims.rhs_contracting, rhs.lead()),
       joined(level_places(lhs.levels, both), shifted(dims.lhs_batch, lhs.lead())),

@@ -2,6 +2,7 @@
 // for then has the collective's own pattern.
 #include "engine/lower/batching.h"
 #include "engine/partition/axes.h"
+#include "spec/lists.h"
 
 namespace shardcheck::lower {
 namespace {
@@ -32,7 +33,7 @@ struct Group {
 Mapped psum(const Group& group, const Mapped& x) {
   const Mapped terms = group.levels.expand(x, group.members);
   return {group.levels.trace.sum(terms.var, level_places(terms.levels, group.members)),
-          levels_without(terms.levels, group.members)};
+          without(terms.levels, group.members)};
 }
 
 Mapped all_gather(const Group& group, const Mapped& x) {

@@ -2,19 +2,14 @@
 
 #include <algorithm>
 
-#include "engine/partition/axes.h"
+#include "spec/lists.h"
 #include "spec/ops/dims.h"
 
 namespace shardcheck::lower {
 
 Dims level_union(const Dims& a, const Dims& b) {
-  const Dims both = joined(a, levels_without(b, a));
+  const Dims both = joined(a, without(b, a));
   return sizes_at(both, sorting_order(both));
-}
-
-Dims levels_without(Dims levels, const Dims& dropped) {
-  std::erase_if(levels, [&](int64_t level) { return has_dim(dropped, level); });
-  return levels;
 }
 
 Dims level_places(const Dims& levels, const Dims& some) {
@@ -60,7 +55,7 @@ PartitionSpec Levels::leading_spec(const Dims& levels) const {
   PartitionSpec spec;
   for (const int64_t level : levels) {
     Axes axes = stack[level].axes;
-    for (const Axes& taken : spec.dims) axes = partition::axes_without(axes, taken);
+    for (const Axes& taken : spec.dims) axes = without(axes, taken);
     spec.dims.push_back(std::move(axes));
   }
   return spec;
@@ -69,10 +64,9 @@ PartitionSpec Levels::leading_spec(const Dims& levels) const {
 Mapped Levels::pin(Mapped x, const ArrayType& inner) {
   const Axes taken = axes_of(x.levels);
   PartitionSpec spec = leading_spec(x.levels);
-  for (const Axes& axes : inner.spec.dims)
-    spec.dims.push_back(partition::axes_without(axes, taken));
-  spec.unreduced = partition::axes_without(inner.spec.unreduced, taken);
-  spec.reduced = partition::axes_without(inner.spec.reduced, taken);
+  for (const Axes& axes : inner.spec.dims) spec.dims.push_back(without(axes, taken));
+  spec.unreduced = without(inner.spec.unreduced, taken);
+  spec.reduced = without(inner.spec.reduced, taken);
   x.var = trace.pin(x.var, std::move(spec), inner.mesh);
   return x;
 }
@@ -93,7 +87,7 @@ Mapped Levels::reshape(Mapped x, const Dims& inner_shape) {
 Mapped Levels::shard_dim(Mapped x, const Dims& levels, int64_t dim) {
   PartitionSpec spec = leading_spec(x.levels);
   spec.dims.resize(x.lead() + dim);
-  spec.dims.push_back(partition::axes_without(axes_of(levels), axes_of(x.levels)));
+  spec.dims.push_back(without(axes_of(levels), axes_of(x.levels)));
   x.var = trace.pin(x.var, std::move(spec));
   return x;
 }
@@ -101,7 +95,7 @@ Mapped Levels::shard_dim(Mapped x, const Dims& levels, int64_t dim) {
 Mapped Levels::join(const Mapped& x, const Dims& levels, int64_t dim) {
   if (levels.empty()) return x;
   const Mapped parts = expand(x, levels);
-  const Dims rest = levels_without(parts.levels, levels);
+  const Dims rest = without(parts.levels, levels);
   const int64_t place = parts.lead() + dim;
   Dims order = joined(level_places(parts.levels, rest), dim_range(parts.lead(), place));
   order = joined(order, level_places(parts.levels, levels));

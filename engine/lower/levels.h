@@ -56,7 +56,6 @@ class Levels {
 };
 
 Dims level_union(const Dims& a, const Dims& b);
-Dims levels_without(Dims levels, const Dims& dropped);
 // Where each of `some` stands in `levels`.
 Dims level_places(const Dims& levels, const Dims& some);
 

@@ -4,9 +4,10 @@
 
 #include "engine/lower/backward.h"
 #include "engine/lower/batching.h"
-#include "engine/rules/visible.h"
+#include "spec/lists.h"
 #include "spec/ops/bodies.h"
 #include "spec/ops/dims.h"
+#include "spec/visible.h"
 
 namespace shardcheck::lower {
 namespace {
@@ -54,7 +55,7 @@ class Lowering {
 
   Values run_with_body(const Op& op, const Scope& outer) {
     const BodyTypes& body = outer.bodies.at(op.out[0]);
-    const Scope inner{body.mesh, body.types, body.bodies, rules::read_by(op, outer.values)};
+    const Scope inner{body.mesh, body.types, body.bodies, read_by(op, outer.values)};
     if (op.name == "grad") return grad(op, inner);
     if (op.name == "vmap") return vmap(op, outer, inner);
     if (op.name == "scan") return scan(op, outer, inner);
@@ -76,7 +77,7 @@ class Lowering {
     Dims separate;
     for (size_t index = 0; index < levels_.stack.size(); ++index) {
       const Level& level = levels_.stack[index];
-      if (level.is_manual ? !level.is_checked : has_dim(read, index)) separate.push_back(index);
+      if (level.is_manual ? !level.is_checked : contains(read, index)) separate.push_back(index);
     }
     return separate;
   }

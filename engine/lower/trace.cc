@@ -5,6 +5,7 @@
 
 #include "engine/rules/axes.h"
 #include "engine/rules/export_checks.h"
+#include "spec/lists.h"
 
 namespace shardcheck::lower {
 namespace {
@@ -73,7 +74,7 @@ void Trace::retype(Var x, PartitionSpec spec, const Mesh& mesh) {
 }
 
 Var Trace::pin(Var x, PartitionSpec spec, const Mesh& mesh) {
-  const bool is_fresh = !steps_.empty() && rules::contains(steps_.back().out, x) && !is_pinned(x);
+  const bool is_fresh = !steps_.empty() && contains(steps_.back().out, x) && !is_pinned(x);
   const Var pinned = is_fresh ? x : alias(x);
   retype(pinned, std::move(spec), mesh);
   return pinned;

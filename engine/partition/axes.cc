@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "spec/lists.h"
+
 namespace shardcheck::partition {
 namespace {
 
@@ -36,22 +38,14 @@ void for_each_dim(std::span<const Labelled> operands, const Visit& visit) {
 
 }  // namespace
 
-bool has_axis(const Axes& axes, const std::string& axis) {
-  return std::find(axes.begin(), axes.end(), axis) != axes.end();
-}
-
 Axes common_axes(const Axes& a, const Axes& b) {
-  return filtered(a, [&](const std::string& axis) { return has_axis(b, axis); });
-}
-
-Axes axes_without(const Axes& a, const Axes& b) {
-  return filtered(a, [&](const std::string& axis) { return !has_axis(b, axis); });
+  return filtered(a, [&](const std::string& axis) { return contains(b, axis); });
 }
 
 Axes joined_axes(const Mesh& mesh, const Axes& a, const Axes& b) {
   Axes joined;
   for (const MeshAxis& axis : mesh.axes()) {
-    if (has_axis(a, axis.name) || has_axis(b, axis.name)) joined.push_back(axis.name);
+    if (contains(a, axis.name) || contains(b, axis.name)) joined.push_back(axis.name);
   }
   return joined;
 }
@@ -117,7 +111,7 @@ Alignment::Alignment(const ArrayType& result, std::span<const Labelled> operands
 
 void Alignment::claim(int64_t label, const Axes& wanted) {
   if (!axes_[label].empty()) return;
-  axes_[label] = axes_without(wanted, taken_);
+  axes_[label] = without(wanted, taken_);
   taken_.insert(taken_.end(), axes_[label].begin(), axes_[label].end());
 }
 

@@ -10,10 +10,8 @@
 // dimension, no axis of size 1 and no `reduced`, and `unreduced` is in mesh order.
 namespace shardcheck::partition {
 
-bool has_axis(const Axes& axes, const std::string& axis);
-// These keep the order of their first operand.
+// In the order of `a`.
 Axes common_axes(const Axes& a, const Axes& b);
-Axes axes_without(const Axes& a, const Axes& b);
 // In mesh order.
 Axes joined_axes(const Mesh& mesh, const Axes& a, const Axes& b);
 

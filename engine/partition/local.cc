@@ -4,13 +4,9 @@
 
 #include "engine/kernels/copy_kernel.h"
 #include "engine/kernels/reduce_kernel.h"
+#include "spec/ceil_div.h"
 
 namespace shardcheck::partition {
-namespace {
-
-int64_t ceil_div(int64_t a, int64_t b) { return a > 0 ? (a + b - 1) / b : a / b; }
-
-}  // namespace
 
 View::View(Elements held, const Box& held_box) : elements(held), box(&held_box) {
   int64_t stride = 1;

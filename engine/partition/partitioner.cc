@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "spec/lists.h"
+
 namespace shardcheck::partition {
 namespace {
 
@@ -23,7 +25,7 @@ bool covers(const Tile& held, const Tile& needed) {
 // Whether the devices can use their own tiles of `x`, with no sums to add up first.
 bool in_place(const Value& x, const Layout& needs, const Axes& unreduced,
               bool (*suffices)(const Tile& held, const Tile& needed)) {
-  return axes_without(x.spec.unreduced, unreduced).empty() &&
+  return without(x.spec.unreduced, unreduced).empty() &&
          std::equal(x.layout().begin(), x.layout().end(), needs.begin(), suffices);
 }
 
@@ -92,7 +94,7 @@ int64_t Partitioner::part_at(int position, const Axes& axes) const {
   int64_t stride = mesh_.size();
   for (const MeshAxis& axis : mesh_.axes()) {
     stride /= axis.size;
-    if (has_axis(axes, axis.name)) part = part * axis.size + position / stride % axis.size;
+    if (contains(axes, axis.name)) part = part * axis.size + position / stride % axis.size;
   }
   return part;
 }
@@ -104,13 +106,7 @@ Tiled Partitioner::exchange(const Value& x, Layout needs, const Axes& unreduced,
   for (int position = 0; position < mesh_.size(); ++position) {
     move.needs[position].part = part_at(position, kept);
   }
-  if (kept.size() < x.spec.unreduced.size()) {
-    move.reducer = reducer;
-    move.folds_into.resize(move.has.back().part + 1);
-    for (int position = 0; position < mesh_.size(); ++position) {
-      move.folds_into[move.has[position].part] = move.needs[position].part;
-    }
-  }
+  if (kept.size() < x.spec.unreduced.size()) move.reduce_by_position(reducer);
   return schedule_.exchange({x.tiled}, std::move(moves))[0];
 }
 
@@ -121,7 +117,7 @@ Value Partitioner::reshard(Value x, PartitionSpec spec, Reducer reducer) {
 
 Value Partitioner::copy(const Value& x, PartitionSpec spec, Reducer reducer) {
   Value result = plan(x.dtype(), x.shape, std::move(spec));
-  if (!axes_without(result.spec.unreduced, x.spec.unreduced).empty()) {
+  if (!without(result.spec.unreduced, x.spec.unreduced).empty()) {
     return split_into_sums(x, std::move(result), reducer);
   }
   result.tiled.slot = exchange(x, result.layout(), result.spec.unreduced, reducer).slot;
@@ -131,12 +127,12 @@ Value Partitioner::copy(const Value& x, PartitionSpec spec, Reducer reducer) {
 // Along an axis that turns unreduced, one device takes each element and the others hold zero. It is
 // the device that has the element, where the axis shards `x`, and otherwise the first.
 Value Partitioner::split_into_sums(const Value& x, Value result, Reducer reducer) {
-  const Axes gained = axes_without(result.spec.unreduced, x.spec.unreduced);
+  const Axes gained = without(result.spec.unreduced, x.spec.unreduced);
   Axes first_takes_all = gained;
   Layout shares = result.layout();
   for (int dim = 0; dim < x.rank(); ++dim) {
-    if (!axes_without(x.spec.dims[dim], gained).empty()) continue;
-    first_takes_all = axes_without(first_takes_all, x.spec.dims[dim]);
+    if (!without(x.spec.dims[dim], gained).empty()) continue;
+    first_takes_all = without(first_takes_all, x.spec.dims[dim]);
     for (int position = 0; position < mesh_.size(); ++position) {
       Range& share = shares[position].box[dim];
       share = intersection(share, x.layout()[position].box[dim]);
@@ -171,7 +167,7 @@ Axes OpCall::kept_unreduced(std::span<const Value> linear) const {
 
 std::pair<Axes, Axes> OpCall::kept_unreduced_of_factors() const {
   const Axes lhs = kept_unreduced(in[0]);
-  return {lhs, axes_without(kept_unreduced(in[1]), lhs)};
+  return {lhs, without(kept_unreduced(in[1]), lhs)};
 }
 
 Value OpCall::plan(const Alignment& alignment) const {

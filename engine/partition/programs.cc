@@ -4,7 +4,7 @@
 #include "engine/partition/cases.h"
 #include "engine/partition/partitioner.h"
 #include "engine/rules/export_checks.h"
-#include "engine/rules/visible.h"
+#include "spec/visible.h"
 
 namespace shardcheck::partition {
 namespace {
@@ -13,7 +13,7 @@ std::vector<Value> partition_body(Partitioner& partitioner, const Op& op, const 
                                   const ByName<Value>& visible) {
   std::vector<std::string> names;
   std::vector<Value> values;
-  for (auto& [name, value] : rules::read_by(op, visible)) {
+  for (auto& [name, value] : read_by(op, visible)) {
     names.push_back(name);
     values.push_back(std::move(value));
   }

@@ -211,6 +211,13 @@ thread_local PlanCache cache;
 
 }  // namespace
 
+void Move::reduce_by_position(Reducer with) {
+  reducer = with;
+  folds_into.resize(has.back().part + 1);
+  for (size_t position = 0; position < has.size(); ++position)
+    folds_into[has[position].part] = needs[position].part;
+}
+
 std::shared_ptr<const Exchange> plan_exchange(const Backend& backend, std::vector<Move> moves,
                                               int64_t staging_bytes) {
   if (staging_bytes == 0) {

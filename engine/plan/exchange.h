@@ -22,6 +22,10 @@ struct Move {
   std::optional<Reducer> reducer;
   std::vector<int> folds_into;
 
+  // Sets both, for layouts with a tile for each position of one mesh: the part that a position has
+  // folds into the part that it needs.
+  void reduce_by_position(Reducer with);
+
   bool operator==(const Move&) const = default;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/rules/even_export.h"
+#include "spec/ceil_div.h"
 #include "spec/errors.h"
 
 namespace shardcheck {
@@ -92,7 +93,7 @@ void split_dimension(Layout& layout, size_t dim, int64_t size, const Mesh& mesh,
                              : Numbering(mesh, even_prefix(mesh, size, as_refs(axes))).count();
   const int64_t even_size = size / even_count;
   const int inner_count = blocks.count() / even_count;
-  const int64_t inner_size = (even_size + inner_count - 1) / inner_count;
+  const int64_t inner_size = ceil_div(even_size, inner_count);
   for (int position = 0; position < mesh.size(); ++position) {
     const int block = blocks.of(position);
     const int64_t start = block / inner_count * even_size;

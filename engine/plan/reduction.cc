@@ -1,5 +1,7 @@
 #include "engine/plan/reduction.h"
 
+#include "spec/ceil_div.h"
+
 namespace shardcheck::plan {
 namespace {
 
@@ -47,7 +49,7 @@ std::vector<Site> share_out(const SitedMove& move, int64_t staging_bytes) {
   std::vector<Site> slices;
   const auto share = [&](const Region& region, std::span<const Site* const> owners) {
     const Region layer = region.first_layer();
-    const int64_t even_share = (layer.elements() + std::ssize(owners) - 1) / std::ssize(owners);
+    const int64_t even_share = ceil_div(layer.elements(), std::ssize(owners));
     const int64_t limit = std::min(std::max(even_share, kLeastSliceBytes / element_bytes),
                                    staging_bytes / element_bytes / region.layers().size());
     size_t turn = 0;

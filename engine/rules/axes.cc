@@ -37,16 +37,6 @@ int64_t block_count(const Mesh& mesh, const Axes& axes) {
   return count;
 }
 
-bool all_axes_are(const Mesh& mesh, AxisType type) {
-  return std::all_of(mesh.axes().begin(), mesh.axes().end(),
-                     [&](const MeshAxis& axis) { return axis.type == type; });
-}
-
-bool has_explicit_axis(const Mesh& mesh) {
-  return std::any_of(mesh.axes().begin(), mesh.axes().end(),
-                     [](const MeshAxis& axis) { return axis.type == AxisType::Explicit; });
-}
-
 void sort_sum_axes(const Mesh& mesh, PartitionSpec& spec) {
   sort_in_mesh_order(mesh, spec.unreduced);
   sort_in_mesh_order(mesh, spec.reduced);

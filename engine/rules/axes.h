@@ -4,14 +4,11 @@
 #include <cstdint>
 
 #include "spec/array_type.h"
+#include "spec/axis_types.h"
+#include "spec/lists.h"
 
 // Small questions about axes that several rules ask.
 namespace shardcheck::rules {
-
-template <class List, class Item>
-bool contains(const List& list, const Item& item) {
-  return std::find(list.begin(), list.end(), item) != list.end();
-}
 
 // Whether two lists without repeats name the same axes, in any order.
 bool same_axes(const Axes& a, const Axes& b);
@@ -27,9 +24,6 @@ bool has_sum_axes(const PartitionSpec& spec);
 
 // The product of the axes' sizes. They must exist and not repeat.
 int64_t block_count(const Mesh& mesh, const Axes& axes);
-
-bool all_axes_are(const Mesh& mesh, AxisType type);
-bool has_explicit_axis(const Mesh& mesh);
 
 // Whether `holds` is true of every axis of the dimensions, `unreduced` and `reduced`, in turn.
 template <class Predicate>

@@ -93,7 +93,7 @@ bool names_own_axes(const ExportCallCase& c) {
 }
 
 Mesh with_auto_axes(const Mesh& mesh) {
-  if (rules::all_axes_are(mesh, AxisType::Auto)) return mesh;
+  if (all_axes_are(mesh, AxisType::Auto)) return mesh;
   std::vector<MeshAxis> axes = mesh.axes();
   for (MeshAxis& axis : axes) axis.type = AxisType::Auto;
   return Mesh(std::move(axes), mesh.devices());

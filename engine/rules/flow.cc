@@ -1,8 +1,8 @@
 #include "engine/rules/flow.h"
 
 #include "engine/rules/axes.h"
-#include "engine/rules/visible.h"
 #include "spec/ops/bodies.h"
+#include "spec/visible.h"
 
 namespace shardcheck::rules {
 namespace {
@@ -18,11 +18,6 @@ Axes with(Axes axes, const Axes& more) {
   for (const std::string& axis : more) {
     if (!contains(axes, axis)) axes.push_back(axis);
   }
-  return axes;
-}
-
-Axes without(Axes axes, const Axes& dropped) {
-  std::erase_if(axes, [&](const std::string& axis) { return contains(dropped, axis); });
   return axes;
 }
 

@@ -4,8 +4,8 @@
 #include "engine/rules/kinds.h"
 #include "engine/rules/op_rule.h"
 #include "engine/rules/sum_axes.h"
-#include "engine/rules/visible.h"
 #include "spec/ops/bodies.h"
+#include "spec/visible.h"
 
 namespace shardcheck {
 namespace rules {
@@ -26,12 +26,6 @@ std::vector<const ArrayType*> find_operands(const Op& op, const ByName<ArrayType
     operands.push_back(&found->second);
   }
   return operands;
-}
-
-Shapes shapes_of(const ByName<ArrayType>& types) {
-  Shapes shapes;
-  for (const auto& [name, type] : types) shapes.emplace(name, Shaped{type.dtype, type.shape});
-  return shapes;
 }
 
 std::vector<Shaped> shapes_of_results(const OpSite& site, const ByName<ArrayType>& visible) {
@@ -206,8 +200,7 @@ OpTyping type_op(const Op& op, const ByName<ArrayType>& visible, const Mesh& mes
   ByName<BodyTypes> bodies;
   std::vector<ArrayType> results = rules::result_types(op, visible, mesh, check, bodies);
   // Under a manual axis, the op may stand in a body whose flow is not known here.
-  const auto is_manual = [](const MeshAxis& axis) { return axis.type == AxisType::Manual; };
-  if (!check.refused() && std::none_of(mesh.axes().begin(), mesh.axes().end(), is_manual) &&
+  if (!check.refused() && !has_axis_type(mesh, AxisType::Manual) &&
       !rules::check_flow(op, mesh, visible, bodies, check)) {
     results.clear();
   }

@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "generators/op_generator.h"
+#include "spec/ceil_div.h"
 #include "spec/ops/checks.h"
 
 namespace shardcheck::gen {
@@ -17,8 +18,8 @@ void draw_slice(Draft& draft) {
     if (size == 0 || !random.percent(x.rank() == 1 ? 95 : 60)) continue;
     const int64_t step = draft.step(x, dim);
     const int64_t stride = random.pick({1, 1, 1, 2, 2, 3});
-    strides[dim] = (size + stride - 1) / stride >= step ? stride : 1;
-    const int64_t count = draw_extent(draft, (size + strides[dim] - 1) / strides[dim], step);
+    strides[dim] = ceil_div(size, stride) >= step ? stride : 1;
+    const int64_t count = draw_extent(draft, ceil_div(size, strides[dim]), step);
     const int64_t span = schema::dilated_size(count, strides[dim]);
     starts[dim] = random.between(0, size - span);
     limits[dim] =

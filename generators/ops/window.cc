@@ -1,5 +1,6 @@
 #include "generators/ops/window.h"
 
+#include "spec/ceil_div.h"
 #include "spec/ops/checks.h"
 
 namespace shardcheck::gen {
@@ -145,8 +146,8 @@ WindowDim draw_window_dim(Draft& draft, const WindowStyle& style, int64_t size, 
   if (!style.padding.empty()) {
     for (int attempt = 0; attempt < 4; ++attempt) {
       const WindowDim window = draw_unpadded(random, style, size);
-      const int64_t count = style.padding == "SAME" ? (size + window.stride - 1) / window.stride
-                                                    : window_count(window, size);
+      const int64_t count =
+          style.padding == "SAME" ? ceil_div(size, window.stride) : window_count(window, size);
       if ((count > 0 || draft.style.empty_arrays) && count % step == 0) return window;
     }
     return {};

@@ -30,7 +30,7 @@ void remove_dead_ops(Op& op) {
       continue;
     }
     remove_dead_ops(op.body[i]);
-    for (const std::string_view name : shardcheck::names_read(op.body[i])) reads.emplace_back(name);
+    for (const std::string_view name : names_read(op.body[i])) reads.emplace_back(name);
   }
 }
 
@@ -123,7 +123,9 @@ bool offer_cut_stretch(Shrinker& shrinker, size_t position, Range stretch) {
   return offer_changed(shrinker, position, [&](Case& c, Op& op) {
     op.body.erase(op.body.begin() + stretch.begin, op.body.begin() + stretch.end);
     remove_dead_ops(op);
-    const std::vector<std::string> reads = names_read(*program_part(c));
+    // Copies, since adding an operand moves the names of the others.
+    const std::vector<std::string_view> views = names_read(*program_part(c));
+    const std::vector<std::string> reads(views.begin(), views.end());
     for (size_t i = site.first_inner; i < position; ++i) {
       if (sites[i].depth != 1) continue;
       const int64_t place = sites[i].op - site.op->body.data();

@@ -147,15 +147,6 @@ std::vector<Op*> all_ops(Case& c) {
   return ops;
 }
 
-std::vector<std::string> names_read(const Program& program) {
-  std::vector<std::string> names;
-  for_each_op(program, [&](const Op& op) {
-    names.insert(names.end(), op.in.begin(), op.in.end());
-    names.insert(names.end(), op.results.begin(), op.results.end());
-  });
-  return names;
-}
-
 void replace_op(Case& c, const Op& op, const Program& others) {
   replace_in(*program_part(c), op, others);
 }

@@ -26,8 +26,6 @@ std::vector<Input>* inputs_part(Case& c);
 
 // Those of bodies too, each before the op that it belongs to.
 std::vector<Op*> all_ops(Case& c);
-// Those in `in` and in `results`, at any depth.
-std::vector<std::string> names_read(const Program& program);
 // Puts other ops in the place of one of all_ops(c).
 void replace_op(Case& c, const Op& op, const Program& others);
 // Lets all that read one value read another.

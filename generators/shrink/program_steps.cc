@@ -1,4 +1,5 @@
 #include "generators/shrink/shrinker.h"
+#include "spec/ops/bodies.h"
 
 namespace shardcheck::gen {
 namespace {
@@ -60,7 +61,7 @@ Case keeping(const Shrinker& shrinker, const Kept& kept, const Placer& place) {
     if (!mesh && !site.operands.empty() && !site.in().type->mesh.empty())
       mesh = site.in().type->mesh;
   }
-  const std::vector<std::string> reads = names_read(program);
+  const std::vector<std::string_view> reads = names_read(program);
   for (size_t i = 0; i < kept.size(); ++i) {
     if (sites[i].depth > 0 || kept[i]) continue;
     for (const Value* result : sites[i].results) {

@@ -1,6 +1,7 @@
 #include "generators/shrink/shrinker.h"
 
 #include "generators/features.h"
+#include "spec/ops/bodies.h"
 
 namespace shardcheck {
 namespace gen {
@@ -28,7 +29,7 @@ Case without_expectation(Case c) {
 
 // Leaves the others in the order in which they are read.
 void remove_unused_inputs(Case& c) {
-  const std::vector<std::string> reads = names_read(case_program(c));
+  const std::vector<std::string_view> reads = names_read(case_program(c));
   const auto first_read = [&](const Input& input) {
     return std::find(reads.begin(), reads.end(), input.name);
   };

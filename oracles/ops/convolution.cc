@@ -4,6 +4,7 @@
 #include "oracles/offsets.h"
 #include "oracles/op_oracle.h"
 #include "oracles/taps.h"
+#include "spec/lists.h"
 #include "spec/ops/dims.h"
 
 namespace shardcheck::oracle {
@@ -88,7 +89,7 @@ void free_where_input_meets_zeros(const Value& lhs, const Dims& lhs_sizes,
   if (!has_zeros) return;
   std::vector<Dims> poisoned_rows(lhs.shape()[kPlace]);
   for_each_poison(lhs, [&](int64_t place, int64_t, int64_t row, int64_t) {
-    if (!has_dim(poisoned_rows[place], row)) poisoned_rows[place].push_back(row);
+    if (!contains(poisoned_rows[place], row)) poisoned_rows[place].push_back(row);
   });
   Windows spans(std::move(window), lhs_sizes);
   for (int64_t place = 0; place < shape[kPlace]; ++place) {

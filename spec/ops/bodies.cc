@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "spec/case.h"
+#include "spec/lists.h"
 #include "spec/look_up.h"
 #include "spec/notation.h"
 #include "spec/ops/checks.h"
@@ -10,10 +11,6 @@
 namespace shardcheck {
 namespace schema {
 namespace {
-
-bool names(const Axes& axes, const std::string& name) {
-  return std::find(axes.begin(), axes.end(), name) != axes.end();
-}
 
 Results values_named(const Shapes& visible, const std::vector<std::string>& list) {
   Results values;
@@ -90,7 +87,7 @@ Dims shard_counts(const PartitionSpec& spec, const Shaped& array, const Axes& ma
   Dims counts(array.rank(), 1);
   for (size_t dim = 0; dim < spec.dims.size(); ++dim) {
     for (const std::string& axis : mapped) {
-      if (names(spec.dims[dim], axis)) counts[dim] *= mesh.axis(axis).size;
+      if (contains(spec.dims[dim], axis)) counts[dim] *= mesh.axis(axis).size;
     }
   }
   return counts;
@@ -119,7 +116,7 @@ Mesh take_shards(const Op& op, const Mesh& mesh, std::span<Shaped> operands) {
   }
   std::vector<MeshAxis> axes = mesh.axes();
   for (MeshAxis& axis : axes) {
-    if (names(mapped, axis.name)) axis.type = AxisType::Manual;
+    if (contains(mapped, axis.name)) axis.type = AxisType::Manual;
   }
   return Mesh(std::move(axes), mesh.devices());
 }
@@ -192,6 +189,16 @@ const OpSchemas::Add kShardMap({"shard_map"}, {0,
 }  // namespace
 }  // namespace schema
 
+namespace {
+
+void add_names_read(const Op& op, std::vector<std::string_view>& read) {
+  read.insert(read.end(), op.in.begin(), op.in.end());
+  read.insert(read.end(), op.results.begin(), op.results.end());
+  for (const Op& inner : op.body) add_names_read(inner, read);
+}
+
+}  // namespace
+
 BodyScope body_scope(const Op& op, const ShapeScope& outer) {
   for (auto name = op.in.begin(); name != op.in.end(); ++name) {
     if (std::find(op.in.begin(), name, *name) == name) continue;
@@ -226,12 +233,13 @@ BodyScope body_shapes(const Op& op, const ShapeScope& outer) {
 
 std::vector<std::string_view> names_read(const Op& op) {
   std::vector<std::string_view> read;
-  const auto add_reads = [&](const Op& reader) {
-    read.insert(read.end(), reader.in.begin(), reader.in.end());
-    read.insert(read.end(), reader.results.begin(), reader.results.end());
-  };
-  add_reads(op);
-  for_each_op(op.body, add_reads);
+  add_names_read(op, read);
+  return read;
+}
+
+std::vector<std::string_view> names_read(const Program& program) {
+  std::vector<std::string_view> read;
+  for (const Op& op : program) add_names_read(op, read);
   return read;
 }
 
@@ -240,7 +248,7 @@ Axes mapped_axes(const Op& op, const Mesh& mesh) {
   if (named != nullptr) group_size(mesh, *named);
   Axes mapped;
   for (const MeshAxis& axis : mesh.axes()) {
-    if (named != nullptr ? schema::names(*named, axis.name) : axis.type != AxisType::Manual) {
+    if (named != nullptr ? contains(*named, axis.name) : axis.type != AxisType::Manual) {
       mapped.push_back(axis.name);
     }
   }

@@ -23,8 +23,10 @@ BodyScope body_shapes(const Op& op, const ShapeScope& outer);
 // The axes that a shard_map on `mesh` turns manual, in mesh order.
 Axes mapped_axes(const Op& op, const Mesh& mesh);
 
-// The names that the op or its body reads, at any depth, with repeats.
+// The names that the op or its body reads, at any depth, with repeats. They are views of the
+// op's own strings, so a change to the op may end them.
 std::vector<std::string_view> names_read(const Op& op);
+std::vector<std::string_view> names_read(const Program& program);
 
 bool is_collective(const Op& op);
 

@@ -1,18 +1,14 @@
 #include "spec/ops/dims.h"
 
-#include <algorithm>
+#include "spec/lists.h"
 
 namespace shardcheck {
-
-bool has_dim(const Dims& dims, int64_t dim) {
-  return std::find(dims.begin(), dims.end(), dim) != dims.end();
-}
 
 Dims other_dims(int rank, const Dims& dims, const Dims& more_dims) {
   Dims others;
   others.reserve(rank);
   for (int64_t dim = 0; dim < rank; ++dim) {
-    if (!has_dim(dims, dim) && !has_dim(more_dims, dim)) others.push_back(dim);
+    if (!contains(dims, dim) && !contains(more_dims, dim)) others.push_back(dim);
   }
   return others;
 }

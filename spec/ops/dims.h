@@ -7,8 +7,6 @@
 // Lists of dimensions, as op parameters hold them.
 namespace shardcheck {
 
-bool has_dim(const Dims& dims, int64_t dim);
-
 // The dimensions below `rank` that are in neither list, in order. Of a dot's operand, given its
 // contracting and batch dimensions, these are the free ones.
 Dims other_dims(int rank, const Dims& dims, const Dims& more_dims = {});

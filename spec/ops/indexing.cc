@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "spec/lists.h"
 #include "spec/op_fields.h"
 #include "spec/ops/checks.h"
 #include "spec/ops/dims.h"
@@ -48,11 +49,11 @@ void check_batching(const IndexDims& dims, const FieldNames& names, const Shaped
                     const Shaped& indices) {
   check_sorted_dimensions(names.operand_batching, dims.operand_batching, x.rank());
   check_dimensions(names.indices_batching, dims.indices_batching, indices.rank());
-  if (has_dim(dims.indices_batching, indices.rank() - 1)) {
+  if (contains(dims.indices_batching, indices.rank() - 1)) {
     bad_input("{} names the last dimension, which is the index vector", names.indices_batching);
   }
   for (const int64_t dim : dims.operand_batching) {
-    if (has_dim(dims.collapsed, dim) || has_dim(dims.index_map, dim)) {
+    if (contains(dims.collapsed, dim) || contains(dims.index_map, dim)) {
       bad_input("batching dimension {} may be in neither {} nor {}", dim, names.collapsed,
                 names.index_map);
     }
@@ -91,8 +92,8 @@ Results gather(const Op& op, Operands in, const ShapeScope&) {
   Dims shape(rank);
   auto window_dim = dims.window.begin();
   for (int dim = 0; dim < x.rank(); ++dim) {
-    const bool batching = has_dim(dims.operand_batching, dim);
-    if (!batching && !has_dim(dims.collapsed, dim)) {
+    const bool batching = contains(dims.operand_batching, dim);
+    if (!batching && !contains(dims.collapsed, dim)) {
       shape[*window_dim++] = sizes[dim];
     } else if (sizes[dim] != 1 && !(batching && x.shape[dim] == 0)) {
       bad_input("slice_sizes {} must be 1 in dimension {}, which is collapsed or batching",

@@ -1,3 +1,4 @@
+#include "spec/ceil_div.h"
 #include "spec/limits.h"
 #include "spec/ops/checks.h"
 
@@ -15,7 +16,7 @@ Results slice(const Op& op, Operands in, const ShapeScope&) {
     if (starts[dim] > limits[dim]) {
       bad_input("start_indices {} is past limit_indices {}", to_text(starts), to_text(limits));
     }
-    shape[dim] = (limits[dim] - starts[dim] + strides[dim] - 1) / strides[dim];
+    shape[dim] = ceil_div(limits[dim] - starts[dim], strides[dim]);
   }
   return one_result(x.dtype, shape);
 }

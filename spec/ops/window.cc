@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "spec/ceil_div.h"
 #include "spec/limits.h"
 #include "spec/ops/checks.h"
 #include "spec/ops/dims.h"
@@ -13,7 +14,7 @@ namespace {
 
 // SAME gives ceil(size / stride) windows before base dilation, and puts the odd element high.
 void pad_same(WindowDim& window, int64_t operand_size) {
-  const int64_t count = (operand_size + window.stride - 1) / window.stride;
+  const int64_t count = ceil_div(operand_size, window.stride);
   const int64_t reach =
       (count - 1) * window.stride + dilated_size(window.size, window.window_dilation);
   const int64_t total = std::max<int64_t>(reach - operand_size, 0);

@@ -19,11 +19,9 @@ std::optional<Move> sole_reshard(const Case& c, const Typing& typing) {
   if (from.mesh.devices() != to.mesh.devices()) return std::nullopt;
 
   Move move{from.dtype, layout_of(from.mesh, from.shape, from.spec),
-            layout_of(to.mesh, to.shape, to.spec), Reducer::Sum};
-  move.folds_into.resize(move.has.back().part + 1);
+            layout_of(to.mesh, to.shape, to.spec)};
   if (move.needs.back().part > move.has.back().part) return std::nullopt;
-  for (size_t i = 0; i < move.has.size(); ++i)
-    move.folds_into[move.has[i].part] = move.needs[i].part;
+  move.reduce_by_position(Reducer::Sum);
   return move;
 }
 

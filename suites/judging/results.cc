@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "spec/axis_types.h"
 #include "spec/notation.h"
 #include "suites/judging/shards.h"
 
@@ -22,11 +23,7 @@ const ArrayType* fixed_placement(const Case& c, const Typing& typing, const std:
   if (c.kind() == CaseKind::TreeReshard) return &typing.destinations.at(name);
   if (c.kind() == CaseKind::ExportCall) return nullptr;
   const ArrayType& type = typing.types.at(name);
-  const auto& axes = type.mesh.axes();
-  const bool all_explicit = std::all_of(axes.begin(), axes.end(), [](const MeshAxis& axis) {
-    return axis.type == AxisType::Explicit;
-  });
-  return all_explicit && !type.mesh.empty() ? &type : nullptr;
+  return all_axes_are(type.mesh, AxisType::Explicit) && !type.mesh.empty() ? &type : nullptr;
 }
 
 // Judges one result at a time.

@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <new>
 
+#include "spec/ceil_div.h"
+
 namespace shardcheck::host {
 namespace {
 
@@ -19,7 +21,7 @@ struct alignas(16) WidestElement {
   std::byte bytes[16];
 };
 
-int64_t round_up(int64_t bytes, int64_t unit) { return (bytes + unit - 1) / unit * unit; }
+int64_t round_up(int64_t bytes, int64_t unit) { return ceil_div(bytes, unit) * unit; }
 
 std::byte* fresh_block(int64_t bytes) {
   const bool huge = bytes >= kHugePageBytes;

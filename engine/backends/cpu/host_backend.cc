@@ -6,6 +6,7 @@
 #include "engine/backends/cpu/buffer_pool.h"
 #include "engine/backends/cpu/host_copy.h"
 #include "engine/backends/cpu/thread_pool.h"
+#include "spec/ceil_div.h"
 
 namespace shardcheck {
 namespace {
@@ -39,7 +40,7 @@ void HostBackend::run(const KernelCall& call) {
     call.run_on_host(call.kernel, 0, call.count);
     return;
   }
-  threads_->for_each((call.count + per_task - 1) / per_task, [&](int64_t task) {
+  threads_->for_each(ceil_div(call.count, per_task), [&](int64_t task) {
     call.run_on_host(call.kernel, task * per_task, std::min((task + 1) * per_task, call.count));
   });
 }

@@ -7,6 +7,7 @@
 #include "engine/backends/cpu/copy_loops.h"
 #include "engine/backends/cpu/run_table.h"
 #include "engine/backends/cpu/thread_pool.h"
+#include "spec/ceil_div.h"
 
 namespace shardcheck::host {
 namespace {
@@ -99,7 +100,7 @@ class Bundle {
   void run_slice(int64_t slice, int64_t count) const {
     const int64_t turn_bytes =
         has_long_runs() ? kLongRunBytes : runs_per_turn() * first_->run_bytes;
-    const int64_t turns = (bytes_each() + turn_bytes - 1) / turn_bytes;
+    const int64_t turns = ceil_div(bytes_each(), turn_bytes);
     const int64_t begin = turns * slice / count * turn_bytes;
     const int64_t end = std::min(turns * (slice + 1) / count * turn_bytes, bytes_each());
     if (begin >= end) return;
@@ -124,7 +125,7 @@ class Bundle {
   int64_t runs_fetched_ahead() const {
     const int64_t runs = kTurnsAhead * runs_per_turn();
     const int64_t row_runs = row_at(*first_, 0, runs).count;
-    return (runs + row_runs - 1) / row_runs * row_runs;
+    return ceil_div(runs, row_runs) * row_runs;
   }
 
   // A row of the first copy, moved to another.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "engine/backends/nccl/strided_copy_kernel.h"
+#include "spec/ceil_div.h"
 #include "spec/shape.h"
 
 namespace shardcheck::gpu {
@@ -22,8 +23,6 @@ constexpr int64_t kNarrowBytes = 512;
 constexpr int64_t kBurstVectors = 4;
 
 using Copies = std::span<const StridedCopy* const>;
-
-int64_t ceil_div(int64_t a, int64_t b) { return (a + b - 1) / b; }
 
 uintptr_t address(const std::byte* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
 

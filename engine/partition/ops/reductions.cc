@@ -1,6 +1,7 @@
 #include "engine/kernels/reduce_kernel.h"
 #include "engine/partition/partitioner.h"
 #include "engine/rules/axes.h"
+#include "spec/lists.h"
 #include "spec/ops/dims.h"
 
 namespace shardcheck::partition {
@@ -13,7 +14,7 @@ Schedule::Work reduce_locally(Reducer reducer, Dims axes) {
     Loops<1> results;
     Loops<1> terms;
     for (int dim = 0; dim < x.rank(); ++dim) {
-      (has_dim(axes, dim) ? terms : results).add(x.size(dim), {x.strides[dim]});
+      (contains(axes, dim) ? terms : results).add(x.size(dim), {x.strides[dim]});
     }
     local.reduce(local.out[0], x, reducer, results, terms);
   };

@@ -134,7 +134,8 @@ void enter_shard_map(OpSite& site) {
                        "axis '{}' is already manual; leave it out of axis_names", axis);
   }
   for (auto& [name, type] : site.body->types) {
-    if (!type.mesh.empty() && !has_explicit_axis(type.mesh)) type.mesh = site.body->mesh;
+    if (!type.mesh.empty() && !has_axis_type(type.mesh, AxisType::Explicit))
+      type.mesh = site.body->mesh;
   }
   const auto& specs = site.op.params.get<std::vector<PartitionSpec>>("in_specs");
   for (size_t i = 0; i < specs.size(); ++i) {
@@ -143,7 +144,7 @@ void enter_shard_map(OpSite& site) {
   for (const std::string_view name : names_read(site.op)) {
     const auto outer = site.body->types.find(name);
     if (outer == site.body->types.end() || contains(site.op.in, name)) continue;
-    site.check.require(kClosesOverAuto, !has_explicit_axis(outer->second.mesh),
+    site.check.require(kClosesOverAuto, !has_axis_type(outer->second.mesh, AxisType::Explicit),
                        "the body reads '{}', whose mesh has an explicit axis; pass it in `in`",
                        name);
   }

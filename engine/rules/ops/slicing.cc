@@ -50,7 +50,7 @@ void type_update_slice(OpSite& site) {
   const ArrayType& update = site.operand(1);
   site.check.require(kUpdateAgrees, same_sharding(x.spec, update.spec),
                      "the update {} must have the sharding of {}; reshard one of them", update, x);
-  if (has_explicit_axis(site.mesh)) {
+  if (has_axis_type(site.mesh, AxisType::Explicit)) {
     site.check.require(
         kUpdateIsPlacedAlike, x.mesh.empty() == update.mesh.empty(),
         "only one of '{}' and its update '{}' is on a mesh; reshard the other onto it",

@@ -3,7 +3,7 @@
 #include "spec/case.h"
 #include "spec/ops/bodies.h"
 
-namespace shardcheck::rules {
+namespace shardcheck {
 
 // The entries that an op or its body reads. A body gets these and not all that is visible, since a
 // copy of everything for each body would make long programs quadratic.
@@ -16,4 +16,10 @@ ByName<T> read_by(const Op& op, const ByName<T>& visible) {
   return read;
 }
 
-}  // namespace shardcheck::rules
+inline Shapes shapes_of(const ByName<ArrayType>& types) {
+  Shapes shapes;
+  for (const auto& [name, type] : types) shapes.emplace(name, Shaped{type.dtype, type.shape});
+  return shapes;
+}
+
+}  // namespace shardcheck

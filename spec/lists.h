@@ -1,0 +1,21 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+// Short lists, such as those of axes and of dimensions, taken as sets.
+namespace shardcheck {
+
+template <class List, class Item>
+bool contains(const List& list, const Item& item) {
+  return std::find(list.begin(), list.end(), item) != list.end();
+}
+
+// The others keep their order.
+template <class Item>
+std::vector<Item> without(std::vector<Item> list, const std::vector<Item>& dropped) {
+  std::erase_if(list, [&](const Item& item) { return contains(dropped, item); });
+  return list;
+}
+
+}  // namespace shardcheck
