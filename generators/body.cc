@@ -82,7 +82,7 @@ OpDeck body_ops(const GeneratorOptions& options, const Mesh& mesh,
 bool may_nest(const Draft& draft) { return draft.nesting.depth < kMaxDepth; }
 
 Draft open_body(Draft& outer, const Axes& hidden) {
-  BodyTyping typing = type_body_scope(outer.op, outer.types(), outer.program().mesh);
+  BodyTyping typing = type_body_scope(outer.op, outer.types_for_body(), outer.program().mesh);
   BodyTypes& scope = typing.body;
   if (typing.refusal) {
     ArrayType& operand = scope.types.at(outer.op.in[0]);

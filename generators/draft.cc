@@ -7,6 +7,9 @@
 namespace shardcheck::gen {
 namespace {
 
+// A body gets its own copy of each value that it may read, so it sees only this many of the latest.
+constexpr size_t kMostSeenByBody = 256;
+
 bool meets(const ArrayType& type, const Needs& needs, const Mesh& own_mesh) {
   if (needs.on_own_mesh && type.mesh != own_mesh) return false;
   if (needs.only && type.dtype != *needs.only) return false;
@@ -71,11 +74,21 @@ Draft::Draft(const Draft& outer, const Mesh& mesh, ByName<ArrayType> visible)
       outer_inputs_(outer.outer_inputs_ + outer.program_.inputs.size()),
       results_named_(outer.results_named_) {
   ++nesting.depth;
-  for (const Typed* earlier : outer.readable_) {
+  for (const Typed* earlier : outer.readable_by_body()) {
     const Typed& seen = *types_.find(earlier->first);
     if (seen.second.mesh == mesh && seen.first != outer.op.in[0]) readable_.push_back(&seen);
   }
   readable_.push_back(&*types_.find(outer.op.in[0]));
+}
+
+std::span<const Draft::Typed* const> Draft::readable_by_body() const {
+  return std::span(readable_).last(std::min(readable_.size(), kMostSeenByBody));
+}
+
+ByName<ArrayType> Draft::types_for_body() const {
+  ByName<ArrayType> types = read_by(op, types_);
+  for (const Typed* earlier : readable_by_body()) types.insert(*earlier);
+  return types;
 }
 
 void Draft::adopt(const Draft& body, ProgramCase drawn) {
@@ -234,8 +247,8 @@ std::vector<Shaped> Draft::result_shapes() const {
     const ArrayType& type = types_.at(name);
     operands.push_back({type.dtype, type.shape});
   }
-  return shardcheck::result_shapes(op, operands,
-                                   {op.results.empty() ? Shapes{} : shapes_of(types_), mesh()});
+  return shardcheck::result_shapes(
+      op, operands, {op.results.empty() ? Shapes{} : shapes_of(read_by(op, types_)), mesh()});
 }
 
 std::optional<Refusal> Draft::append(std::string_view name) {

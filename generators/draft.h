@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -57,6 +58,9 @@ class Draft {
   Draft(Random& source, Mesh mesh);
   // The body of `outer.op`, which sees `visible` and starts from the op's first operand.
   Draft(const Draft& outer, const Mesh& mesh, ByName<ArrayType> visible);
+  // A copy would point into the original.
+  Draft(const Draft&) = delete;
+  Draft(Draft&&) = default;
 
   Random& random;
   DraftStyle style;
@@ -90,6 +94,8 @@ class Draft {
   // The same, with partial sums over `unreduced`.
   void set_out_sharding(const Dims& shape, const Axes& unreduced = {});
 
+  // Of the op's operands, and of the other values that its body may read.
+  ByName<ArrayType> types_for_body() const;
   // Takes the ops that `body` drew as the op's body, and its inputs as new inputs.
   void adopt(const Draft& body, ProgramCase drawn);
 
@@ -115,6 +121,7 @@ class Draft {
  private:
   using Typed = ByName<ArrayType>::value_type;
 
+  std::span<const Typed* const> readable_by_body() const;
   const Typed* choose_subject(const Needs& needs);
   ArrayType draw_subject(const Needs& needs);
   ArrayType place_operand(DType dtype, const Dims& shape, const PartitionSpec& wanted);

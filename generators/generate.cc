@@ -9,6 +9,7 @@ namespace gen {
 namespace {
 
 constexpr int kMaxGeneratedDevices = 256;
+constexpr int kMaxGeneratedOps = 1000;
 
 CaseKind draw_kind(Random& random, const std::vector<CaseKind>& kinds) {
   if (contains(kinds, CaseKind::Program) && random.percent(94)) return CaseKind::Program;
@@ -52,7 +53,8 @@ std::vector<CaseKind> allowed_kinds(const GeneratorOptions& options) {
     bad_input("cases can have from 1 to {} devices, not {}", kMaxGeneratedDevices,
               options.max_devices);
   }
-  if (options.max_ops < 1) bad_input("a program needs at least 1 op, not {}", options.max_ops);
+  if (options.max_ops < 1 || options.max_ops > kMaxGeneratedOps)
+    bad_input("programs can have from 1 to {} ops, not {}", kMaxGeneratedOps, options.max_ops);
   if (!options.explicit_axes && !options.auto_axes)
     bad_input("a mesh needs explicit axes, auto axes or both");
   if (!options.kinds.empty()) return options.kinds;

@@ -145,6 +145,18 @@ TEST(Generate, KeepsToItsOptions) {
   }
 }
 
+TEST(Generate, DrawsTheLongestProgramsWellFormed) {
+  for (const std::vector<std::string>& ops : {std::vector<std::string>{}, {"vmap", "shard_map"}}) {
+    size_t longest = 0;
+    for (const Case& c : generate({.ops = ops, .max_ops = 1000, .near_misses = false}, 1)) {
+      EXPECT_NO_THROW(case_shapes(c)) << c.name;
+      longest = std::max(longest, case_program(c).size());
+    }
+    EXPECT_GT(longest, 300);
+    EXPECT_LE(longest, 1000);
+  }
+}
+
 TEST(Generate, EveryOpCanBeDrawnAloneOnAnyNumberOfDevices) {
   for (const std::string_view op : OpSchemas::names()) {
     for (const int devices : {1, 8, 64}) {
@@ -187,6 +199,7 @@ TEST(Generate, RefusesUnusableOptions) {
   EXPECT_THROW(generate_block({.ops = {"ad"}}, 1, 0), InputError);
   EXPECT_THROW(generate_block({.max_devices = 0}, 1, 0), InputError);
   EXPECT_THROW(generate_block({.max_ops = 0}, 1, 0), InputError);
+  EXPECT_THROW(generate_block({.max_ops = 1001}, 1, 0), InputError);
   EXPECT_THROW(generate_block({.explicit_axes = false, .auto_axes = false}, 1, 0), InputError);
   EXPECT_THROW(generate_block({.ops = {"add"}, .no_ops = {"add"}}, 1, 0), CannotRun);
 }

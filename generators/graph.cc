@@ -129,17 +129,21 @@ void Graph::add_ops(std::span<const Op> ops, const ByName<ArrayType>& types, con
 void Graph::add_body(Site& site, const Mesh& mesh) {
   const Op& op = *site.op;
   ByName<ArrayType> visible;
-  for (const Value* value : visible_)
-    visible[std::string(value->name)] = explicit_type(*value->type);
+  for (const std::string_view name : names_read(op)) {
+    if (const auto found = visible_.find(name); found != visible_.end())
+      visible.emplace(name, explicit_type(*found->second->type));
+  }
   BodyTypes body = body_types(op, visible, mesh);
   const ByName<ArrayType>& types = body_types_.emplace_front(std::move(body.types));
-  const size_t outer_count = visible_.size();
   for (size_t i = 0; i < op.in.size(); ++i)
     add_value(op.in[i], types.at(op.in[i])).outer = site.operands[i];
   site.bound = add_edges(op.in);
   add_ops(op.body, types, body.mesh, site.depth + 1);
   site.returned = add_edges(op.results);
-  visible_.resize(outer_count);
+  for (const Op& inner : op.body) {
+    for (const std::string& name : inner.out) visible_.erase(name);
+  }
+  for (const Value* operand : site.operands) visible_[operand->name] = operand;
 }
 
 Value& Graph::add_value(std::string_view name, const ArrayType& type) {
@@ -148,15 +152,14 @@ Value& Graph::add_value(std::string_view name, const ArrayType& type) {
     if (shard_count(type, dim) > 1) value.sharded_dims |= 1U << dim;
   }
   dim_count_ += type.rank();
-  visible_.push_back(&values_.emplace_back(value));
+  visible_[name] = &values_.emplace_back(value);
   return values_.back();
 }
 
 const Value& Graph::value(std::string_view name) const {
-  const auto found = std::find_if(visible_.rbegin(), visible_.rend(),
-                                  [&](const Value* value) { return value->name == name; });
-  SHARDCHECK_ASSERT(found != visible_.rend());
-  return **found;
+  const auto found = visible_.find(name);
+  SHARDCHECK_ASSERT(found != visible_.end());
+  return *found->second;
 }
 
 std::string Graph::plainest_name(const Value& value) {

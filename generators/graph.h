@@ -4,6 +4,7 @@
 #include <forward_list>
 #include <span>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "spec/case.h"
@@ -104,7 +105,7 @@ class Graph {
   std::vector<Value> values_;
   std::vector<const Value*> edges_;
   std::vector<Site> sites_;
-  std::vector<const Value*> visible_;
+  std::unordered_map<std::string_view, const Value*> visible_;
   std::forward_list<ByName<ArrayType>> body_types_;
   size_t result_count_ = 0;
   int dim_count_ = 0;

@@ -1,7 +1,10 @@
 #include "generators/programs.h"
 
+#include <unordered_set>
+
 #include "generators/body.h"
 #include "generators/values.h"
+#include "spec/visible.h"
 
 namespace shardcheck::gen {
 namespace {
@@ -19,6 +22,21 @@ bool has_fit_results(const Draft& draft) {
 bool is_particular(std::string_view rule) {
   return !rule.starts_with("layout.") && !rule.starts_with("out_sharding.") &&
          rule != "program.C1" && rule != "unreduced.C1";
+}
+
+// From a graph of the latest op alone, whose inputs are the values that it reads.
+uint64_t latest_traits(const Draft& draft) {
+  const ProgramCase& program = draft.program();
+  std::vector<Input> inputs;
+  for (auto& entry : read_by(program.program.back(), draft.types())) {
+    // The type of an input lacks its auto axes.
+    const auto input = std::find_if(program.inputs.rbegin(), program.inputs.rend(),
+                                    [&](const Input& each) { return each.name == entry.first; });
+    inputs.push_back(input != program.inputs.rend() ? *input
+                                                    : Input{entry.first, std::move(entry.second)});
+  }
+  const Graph graph(program.mesh, inputs, std::span(program.program).last(1), draft.types(), {});
+  return Traits(graph.sites().back()).bits();
 }
 
 int draw_op_count(Random& random, int max_ops) {
@@ -77,9 +95,7 @@ ProgramSource::Candidate& ProgramSource::deal(const Draft& draft) {
 }
 
 bool ProgramSource::has_new_trait(const Draft& draft, Candidate& candidate) {
-  const Graph graph(draft.program().mesh, draft.program().inputs, draft.program().program,
-                    draft.types(), {});
-  const uint64_t traits = Traits(graph.sites().back()).bits();
+  const uint64_t traits = latest_traits(draft);
   return (traits & ~std::exchange(candidate.traits_drawn, candidate.traits_drawn | traits)) != 0;
 }
 
@@ -170,11 +186,11 @@ void ProgramSource::pin_result(Draft& draft) {
 // Returning an inner value hides some faults and shows others.
 void ProgramSource::choose_results(ProgramCase& program) {
   if (!random_.percent(25)) return;
-  for (auto op = program.program.begin(); op != program.program.end(); ++op) {
-    for (const std::string& name : op->out) {
-      const auto reads = [&](const Op& later) { return contains(later.in, name); };
-      const bool is_inner = std::any_of(op + 1, program.program.end(), reads);
-      if (is_inner && random_.percent(60)) program.results.push_back(name);
+  std::unordered_set<std::string_view> operands;
+  for (const Op& op : program.program) operands.insert(op.in.begin(), op.in.end());
+  for (const Op& op : program.program) {
+    for (const std::string& name : op.out) {
+      if (operands.contains(name) && random_.percent(60)) program.results.push_back(name);
     }
   }
 }

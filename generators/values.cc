@@ -38,8 +38,11 @@ class Magnitudes {
       const auto growth = site.generator->growth;
       growths_.push_back(growth != nullptr ? growth(site) : Growth{});
     }
-    for (size_t site = 0; site < growths_.size();) {
-      site = !propagate(site) && halve_sources(site) ? 0 : site + 1;
+    for (size_t site = 0; site < growths_.size(); ++site) {
+      // Smaller inputs make smaller results, so earlier ops that were exact stay so.
+      while (!propagate(site) && halve_sources(site)) {
+        for (size_t earlier = 0; earlier < site; ++earlier) propagate(earlier);
+      }
     }
   }
 

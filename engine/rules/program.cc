@@ -138,7 +138,9 @@ bool apply_rules(OpSite& site, const ByName<ArrayType>& visible, ByName<BodyType
 std::vector<ArrayType> result_types(const Op& op, const ByName<ArrayType>& visible,
                                     const Mesh& mesh, Checker& check, ByName<BodyTypes>& bodies) {
   OpSite site{op, check, find_operands(op, visible), mesh};
-  if (apply_rules(site, visible, bodies)) return std::move(site.results);
+  const bool accepted = op.results.empty() ? apply_rules(site, visible, bodies)
+                                           : apply_rules(site, read_by(op, visible), bodies);
+  if (accepted) return std::move(site.results);
   check.blame("{} = {}", op.out, op.name);
   return {};
 }
@@ -146,9 +148,7 @@ std::vector<ArrayType> result_types(const Op& op, const ByName<ArrayType>& visib
 bool type_in_turn(const Program& program, const Mesh& mesh, Checker& check,
                   ByName<ArrayType>& types, ByName<BodyTypes>& bodies) {
   for (const Op& op : program) {
-    std::vector<ArrayType> results =
-        op.results.empty() ? result_types(op, types, mesh, check, bodies)
-                           : result_types(op, read_by(op, types), mesh, check, bodies);
+    std::vector<ArrayType> results = result_types(op, types, mesh, check, bodies);
     if (check.refused()) return false;
     SHARDCHECK_ASSERT(results.size() == op.out.size());
     for (size_t i = 0; i < results.size(); ++i) types.emplace(op.out[i], std::move(results[i]));

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "spec/axis_types.h"
 #include "spec/notation.h"
@@ -123,9 +124,12 @@ std::optional<Fault> check_results(const Case& c, const Typing& typing, const An
                                    bool follows_spec, bool has_run) {
   const ResultCheck check(c, typing, follows_spec);
   const ByName<Reference> references = has_run ? evaluate(c) : ByName<Reference>();
+  std::unordered_map<std::string_view, const AnsweredValue*> answered;
+  for (const AnsweredValue& value : answer.values) answered.emplace(value.name, &value);
   for (const std::string& name : result_names(c)) {
-    const AnsweredValue* value = find_value(answer, name);
-    if (value == nullptr) return missing_result(name);
+    const auto found = answered.find(name);
+    if (found == answered.end()) return missing_result(name);
+    const AnsweredValue* value = found->second;
     if (auto fault = check.type(*value)) return fault;
     if (!has_run) continue;
     if (auto fault = check.layout(*value)) return fault;
