@@ -11,16 +11,27 @@ Mesh draw_auto_mesh(Random& random, int64_t devices, std::string_view letters) {
   return Mesh(std::move(axes));
 }
 
+// Those that need neither a mesh nor a body.
+std::vector<std::string_view> plain_ops(const GeneratorOptions& options) {
+  std::vector<std::string_view> ops = allowed_ops(options);
+  std::erase_if(ops, [](std::string_view name) {
+    return OpGenerators::get(name).places || OpSchemas::get(name).has_body;
+  });
+  return ops;
+}
+
 // The question is about devices, so the ops are simple unless others are asked for.
 std::vector<std::string_view> export_ops(const GeneratorOptions& options) {
   static const std::vector<std::string_view> kSimple{"neg", "add", "mul", "reduce_sum",
                                                      "transpose"};
-  std::vector<std::string_view> ops = allowed_ops(options);
-  std::erase_if(ops, [&](std::string_view name) {
-    return OpGenerators::get(name).places || OpSchemas::get(name).has_body ||
-           (options.ops.empty() && !contains(kSimple, name));
-  });
-  return ops.empty() ? std::vector<std::string_view>{"neg"} : ops;
+  std::vector<std::string_view> ops = plain_ops(options);
+  if (options.ops.empty())
+    std::erase_if(ops, [](std::string_view name) { return !contains(kSimple, name); });
+  if (!ops.empty()) return ops;
+  if (!contains(options.no_ops, "neg")) return {"neg"};
+  ops = plain_ops({.no_ops = options.no_ops});
+  if (ops.empty()) cannot_run("the target has no op that an export_call case can be made of");
+  return ops;
 }
 
 // Fills in the program, its inputs and the call's shardings. Returns the shape of the result.

@@ -157,6 +157,18 @@ TEST(Generate, DrawsTheLongestProgramsWellFormed) {
   }
 }
 
+TEST(Generate, ExportsOnlyOpsThatTheTargetHas) {
+  GeneratorOptions options{.kinds = {CaseKind::ExportCall}};
+  for (const std::string_view op : OpSchemas::names()) {
+    if (op != "rev" && op != "reshard") options.no_ops.emplace_back(op);
+  }
+  for (const Case& c : generate(options, 1)) {
+    for (const Op& op : case_program(c)) EXPECT_EQ(op.name, "rev");
+  }
+  options.no_ops.emplace_back("rev");
+  EXPECT_THROW(generate(options, 1), CannotRun);
+}
+
 TEST(Generate, EveryOpCanBeDrawnAloneOnAnyNumberOfDevices) {
   for (const std::string_view op : OpSchemas::names()) {
     for (const int devices : {1, 8, 64}) {
