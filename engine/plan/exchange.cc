@@ -71,11 +71,13 @@ std::string_view pattern_name(const std::vector<Move>& moves) {
   return "send/receive";
 }
 
-// Leaves one link for each pair of devices, in order.
-void merge_links(std::vector<Traffic::Link>& links) {
+// Leaves one link for each pair of devices, in order, as the first `merged` are already.
+void merge_links(std::vector<Traffic::Link>& links, size_t merged) {
   const auto ends = [](const Traffic::Link& link) { return std::pair(link.from, link.to); };
-  std::sort(links.begin(), links.end(),
-            [&](const auto& a, const auto& b) { return ends(a) < ends(b); });
+  const auto before = [&](const auto& a, const auto& b) { return ends(a) < ends(b); };
+  // Links are planned in long sorted runs, on which std::sort is several times slower.
+  std::stable_sort(links.begin() + merged, links.end(), before);
+  std::inplace_merge(links.begin(), links.begin() + merged, links.end(), before);
   size_t kept = 0;
   for (const Traffic::Link& link : links) {
     if (kept > 0 && ends(links[kept - 1]) == ends(link)) {
@@ -130,8 +132,9 @@ class PlannedExchange final : public Exchange {
     if (!detailed || !any_rank_receives()) return;
     traffic.steps.push_back({"", std::string(pattern_name(moves_)), schedule_.received_bytes});
     // Links can be many and are seldom wanted, so they are planned again and not kept.
+    const size_t earlier = traffic.links.size();
     make_schedule(moves_, setting_, &traffic.links);
-    merge_links(traffic.links);
+    merge_links(traffic.links, earlier);
   }
 
  private:
