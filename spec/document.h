@@ -62,8 +62,8 @@ struct Node {
   }
 };
 
-// The value of a text whose path ends in .json, a value a line if in .jsonl, or else the documents
-// of a YAML text. Refuses duplicate keys and input past spec/limits.h.
+// The JSON values of a text whose path ends in .json or .jsonl, and the YAML documents of any
+// other. Refuses duplicate keys and input past spec/limits.h.
 std::vector<Node> parse_documents(std::string_view text, const std::string& path);
 Node node_from_json(const nlohmann::ordered_json& json, const std::string& path);
 
