@@ -28,12 +28,11 @@ bool is_particular(std::string_view rule) {
 uint64_t latest_traits(const Draft& draft) {
   const ProgramCase& program = draft.program();
   std::vector<Input> inputs;
-  for (auto& entry : read_by(program.program.back(), draft.types())) {
+  for (const auto& entry : read_by(program.program.back(), draft.types())) {
     // The type of an input lacks its auto axes.
     const auto input = std::find_if(program.inputs.rbegin(), program.inputs.rend(),
                                     [&](const Input& each) { return each.name == entry.first; });
-    inputs.push_back(input != program.inputs.rend() ? *input
-                                                    : Input{entry.first, std::move(entry.second)});
+    inputs.push_back(input != program.inputs.rend() ? *input : Input{entry.first, entry.second});
   }
   const Graph graph(program.mesh, inputs, std::span(program.program).last(1), draft.types(), {});
   return Traits(graph.sites().back()).bits();
