@@ -29,7 +29,7 @@ Export load_export(const std::string& path);
 // Saves the function to a temporary file, and loads it from there.
 Export saved_and_loaded(const Export& function);
 
-// A call, for run_case. An argument without a sharding is replicated.
+// A call, for run_cases. An argument without a sharding is replicated.
 Case export_call(Export function, Mesh mesh, ByName<PartitionSpec> shardings,
                  ByName<Array> arguments);
 

@@ -168,8 +168,6 @@ Frame ChildProcess::read_frame(Deadline deadline, int64_t max_bytes) {
   return frame;
 }
 
-void ChildProcess::close_input() { shutdown(input_.get(), SHUT_WR); }
-
 std::optional<int> ChildProcess::wait(Deadline deadline) {
   while (true) {
     {

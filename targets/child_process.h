@@ -51,8 +51,6 @@ class ChildProcess {
   IoStatus write_frame(std::string_view text, Deadline deadline);
   // After TimedOut, a later call carries on with the same frame.
   Frame read_frame(Deadline deadline, int64_t max_bytes);
-  // The child reads the end of its input.
-  void close_input();
 
   // The status of waitpid, once the child has ended. Waits for that until the deadline.
   std::optional<int> wait(Deadline deadline = {});

@@ -5,14 +5,10 @@
 #include <algorithm>
 
 #include "oracles/oracles.h"
+#include "spec/axis_types.h"
 
 namespace shardcheck::judging {
 namespace {
-
-bool all_axes_are(const Mesh& mesh, AxisType type) {
-  return std::all_of(mesh.axes().begin(), mesh.axes().end(),
-                     [&](const MeshAxis& axis) { return axis.type == type; });
-}
 
 // Nothing for partial sums or uneven shards.
 std::optional<int64_t> shard_bytes(const ArrayType& placement) {

@@ -6,6 +6,8 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "suites/library/shardcheck.h"
+
 namespace shardcheck::library {
 namespace {
 
@@ -83,6 +85,18 @@ TEST(Library, AnExceptionIsAnInternalErrorAlsoInProcess) {
   // NOLINTNEXTLINE(bugprone-std-exception-baseclass)
   EXPECT_THAT(fuzz_with([](Answer&) { throw 7; }, {.in_process = true}).failures,
               ElementsAre(HasSubstr("internal-error")));
+}
+
+TEST(Library, AKeptExportIsCalledOnOtherDevices) {
+  const Case c = parse_cases(R"({kind: export_call, inputs: {a: "f32[8]"}, call: {mesh: i=1},
+                                 program: [{op: neg, in: [a], out: b}]})")[0];
+  const std::string path = testing::TempDir() + "shardcheck-library/function.json";
+  save_export(export_of(c.as<ExportCallCase>()), path);
+  const Case call = export_call(load_export(path), parse_mesh("i=4:auto"),
+                                {{"a", parse_spec("P('i')")}}, /*arguments=*/{});
+  const RunRecord run = run_cases({call}, {});
+  EXPECT_EQ(run.counts.passed, 1);
+  EXPECT_EQ(run.counts.executed, 1);
 }
 
 TEST(Library, AMalformedAnswerIsAFinding) {

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "engine/export.h"
 #include "engine/rules/typing.h"
 #include "oracles/oracles.h"
 #include "reports/run_report.h"
