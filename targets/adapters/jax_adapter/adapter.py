@@ -111,6 +111,9 @@ class JaxAdapter:
                 together.answer(cases[begin : begin + batch.MAX_CASES])
         for case in alone:
             replies.answer(case, _answer_alone(case, ask, replies))
+        if one_device.MODE and len(alone) > 1:
+            # JAX keeps thousands of single ops' executables, which come to gigabytes.
+            jax.clear_caches()
 
     def time(self, case: Case, iterations: int) -> Json:
         if case["kind"] != "program" or not source.has_values(case):
