@@ -27,3 +27,8 @@
 - {name: window-over-all-shards, kind: program, mesh: "x=3:auto", inputs: {a: "f32[3@x]"},
    program: [{op: reduce_window, in: [a], out: b, reducer: sum, window_dimensions: [4], window_strides: [1],
               padding: [[1, 0]]}]}
+- {name: grad-wraps-index, kind: program, mesh: x=1, inputs: {u: "f32[]", a: "f32[2]", i: "i64[1]"},
+   values: {u: [1], a: [2, 3], i: [4294967297]},
+   program: [{op: grad, in: [u], out: g, results: [b], body: [
+     {op: scatter_add, in: [a, i, u], out: b, mode: drop, dimension_numbers:
+      {update_window_dims: [], inserted_window_dims: [0], scatter_dims_to_operand_dims: [0]}}]}]}

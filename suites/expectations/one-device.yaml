@@ -47,3 +47,20 @@ faults:
       values:
         a: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16]
         b: [17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32]
+  - class: wrong-value
+    when: ["dtype:i64", "dtype:integer", "kind:program", "op:grad", "op:scatter_add", "scatter_add:drop", "scatter_add:huge-index", "scatter_add:index-dtype", "scatter_add:indexed", "scatter_add:out-of-range"]
+    note: the backward pass wraps the index to 32 bits; JAX's own jvp gives 0
+    case:
+      format: 1
+      kind: program
+      name: fuzz-1-5668
+      mesh: x=2
+      inputs: {a: "f32[]", b: "f32[2]", c: "i64[1]"}
+      program:
+        - op: grad
+          in: [a]
+          out: t1
+          body:
+            - {op: scatter_add, in: [b, c, a], out: t0, dimension_numbers: {update_window_dims: [], inserted_window_dims: [0], scatter_dims_to_operand_dims: [0]}, mode: drop}
+          results: [t0]
+      values: {a: [1], b: [2, 3], c: [4294967297]}
