@@ -31,8 +31,9 @@ std::optional<int> number_in_variable(const char* name) {
 std::string rank_program(const std::string& backend, const std::string& folder) {
   std::string path = folder + "/shardcheck-" + backend;
   if (access(path.c_str(), X_OK) == 0) return path;
-  cannot_run("{} is missing: this build has no {} back end. Install {} and build again", path,
-             backend, backend == "mpi" ? "Open MPI (libopenmpi-dev)" : "the CUDA toolkit and NCCL");
+  cannot_run("{} is missing: this build has no {} back end. Install {}, run cmake and build again",
+             path, backend,
+             backend == "mpi" ? "Open MPI (libopenmpi-dev)" : "the CUDA toolkit and NCCL");
 }
 
 int count_gpus(const std::string& program, const ByName<std::string>& env) {
