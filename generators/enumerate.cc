@@ -91,7 +91,8 @@ class Enumerator {
       devices *= size;
       axes.push_back({axis_name(axes.size()), size, type});
     }
-    return Mesh(axes.empty() ? std::vector<MeshAxis>{{"x", 1, type}} : axes);
+    if (axes.empty()) axes.push_back({"x", 1, type});
+    return Mesh(std::move(axes));
   }
 
   bool offer_layouts() {

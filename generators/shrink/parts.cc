@@ -1,5 +1,7 @@
 #include "generators/shrink/parts.h"
 
+#include <algorithm>
+
 namespace shardcheck::gen {
 namespace {
 

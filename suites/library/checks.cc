@@ -123,7 +123,8 @@ std::vector<Check> conformance_checks() {
     // Nothing can be reported before main(). This check meets the same error when it runs.
     checks.clear();
   }
-  return checks.empty() ? std::vector<Check>{{"Conformance"}} : checks;
+  if (checks.empty()) checks.push_back({"Conformance"});
+  return checks;
 }
 
 }  // namespace
