@@ -29,7 +29,11 @@ FUZZ_CASES = {"cpu": 50_000, "mpi": 5_000, "nccl": 5_000}
 RANK_PROGRAMS = {"cpu": [], "mpi": ["shardcheck-mpi"], "nccl": ["shardcheck-nccl-double"]}
 HANG_SECONDS = 600
 # These end a run with a message, and no finding.
-RANK_FAILURES = {" stalled for ": "the ranks hung", " died during ": "a rank crashed"}
+RUN_FAILURES = {
+    " stalled for ": "the ranks hung",
+    " died during ": "a rank crashed",
+    " ran out of memory ": "memory ran out",
+}
 
 
 class CannotMeasure(Exception):
@@ -173,7 +177,7 @@ def try_command(program: Path, command: str, backend: str) -> Outcome:
             return Outcome(seconds, "the program crashed")
         errors.seek(0)
         message = errors.read()
-        for words, symptom in RANK_FAILURES.items():
+        for words, symptom in RUN_FAILURES.items():
             if words in message:
                 return Outcome(seconds, symptom)
         if not results or results.get("inconclusive"):
