@@ -18,6 +18,7 @@ from typing import BinaryIO, NoReturn, Protocol, cast
 from plumbing.messages import PROTOCOL, Answer, Ask, Case, Expect, Json, Start
 
 _CHUNK = 1 << 16
+_LARGE_REQUEST_BYTES = 1 << 20
 # After a failed CHECK, Abseil takes longer to name the frames of the stack than all else in a
 # restart. The finding's stand-alone script still prints them.
 _FATAL_LOG_LINE = re.compile(rb"^F\d{4} [\d:.]+ +\d+ \S+:\d+\] .*\n", re.MULTILINE)
@@ -144,6 +145,9 @@ def _work(adapter: Adapter, start: Start, replies: Replies, handover: int) -> No
                 last_request = line
                 break
             _handle(adapter, request, replies)
+            # A case's arrays lie in cycles, and are too few objects to set off a collection.
+            if request["request"] == "time" or len(line) > _LARGE_REQUEST_BYTES:
+                gc.collect()
     except Exception as error:
         # The adapter's own mistake, which must not pass for a crash of the compiler.
         traceback.print_exc()
