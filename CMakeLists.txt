@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(shardcheck VERSION 0.1.0 LANGUAGES CXX)
 
 option(SHARDCHECK_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

@@ -2,10 +2,10 @@
 name: shardcheck
 channels: [conda-forge]
 dependencies:
-  - cxx-compiler
+  - gxx >=16
   # posix_spawn_file_actions_addclosefrom_np came with this glibc.
   - sysroot_linux-64 >=2.34
-  - cmake >=3.25
+  - cmake >=4.4
   - ninja
   - benchmark
   - cli11

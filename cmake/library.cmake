@@ -34,7 +34,7 @@ set_target_properties(shardcheck_archive PROPERTIES
 add_library(shardcheck_library INTERFACE)
 add_library(shardcheck::shardcheck ALIAS shardcheck_library)
 set_target_properties(shardcheck_library PROPERTIES EXPORT_NAME shardcheck)
-target_compile_features(shardcheck_library INTERFACE cxx_std_20)
+target_compile_features(shardcheck_library INTERFACE cxx_std_23)
 target_include_directories(shardcheck_library SYSTEM INTERFACE
   $<BUILD_INTERFACE:${public_include_dir}>)
 target_compile_definitions(shardcheck_library INTERFACE ${fmt_definitions}

@@ -1,5 +1,10 @@
 # Compiler settings for every folder.
-set(CMAKE_CXX_STANDARD 20)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "shardcheck needs GCC 16 or newer, and ${CMAKE_CXX_COMPILER} is "
+    "${CMAKE_CXX_COMPILER_VERSION}. Its docs/install.md says how to get one.")
+endif()
+
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -23,11 +28,6 @@ endif()
 
 set(host_flags -Wall -Wextra -Wno-missing-field-initializers -Wno-sign-compare
   -ffp-contract=off -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  # GCC 12 and 13 raise these falsely inside the standard library.
-  list(APPEND host_flags -Wno-restrict -Wno-maybe-uninitialized -Wno-array-bounds
-    -Wno-stringop-overflow -Wno-stringop-overread -Wno-dangling-reference)
-endif()
 if(SHARDCHECK_WERROR)
   list(APPEND host_flags -Werror)
 endif()

@@ -1,7 +1,7 @@
 # find_package(shardcheck) gives shardcheck::shardcheck, the library, and shardcheck::cli, the program.
-if(CMAKE_VERSION VERSION_LESS 3.25)
+if(CMAKE_VERSION VERSION_LESS 4.4)
   set(shardcheck_FOUND FALSE)
-  set(shardcheck_NOT_FOUND_MESSAGE "shardcheck needs CMake 3.25 or newer")
+  set(shardcheck_NOT_FOUND_MESSAGE "shardcheck needs CMake 4.4 or newer")
   return()
 endif()
 

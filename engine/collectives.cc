@@ -23,8 +23,7 @@ struct Held {
 };
 
 std::vector<AxisRef> all_axes(const Sharding& sharding, std::vector<AxisRef> others = {}) {
-  for (const DimSharding& dim : sharding.dims)
-    others.insert(others.end(), dim.axes.begin(), dim.axes.end());
+  for (const DimSharding& dim : sharding.dims) others.append_range(dim.axes);
   return others;
 }
 

@@ -64,7 +64,7 @@ TEST(Engine, PartitionsEveryOp) {
   const std::vector<std::string_view> lowered = {"all_gather",   "all_to_all", "grad",      "psum",
                                                  "psum_scatter", "scan",       "shard_map", "vmap"};
   std::vector<std::string_view> known = OpPartitions::names();
-  known.insert(known.end(), lowered.begin(), lowered.end());
+  known.append_range(lowered);
   EXPECT_THAT(known, testing::UnorderedElementsAreArray(OpSchemas::names()));
 }
 

@@ -36,7 +36,7 @@ Export parse_export(std::string_view text, const std::string& path) {
   root.allow_fields(
       {"format", "kind", "mesh", "devices", "inputs", "in_shardings", "out_shardings", "program"});
   std::erase_if(root.children, [](const Node& field) { return field.key == "kind"; });
-  root.children.insert(root.children.end(), kCallFields.begin(), kCallFields.end());
+  root.children.append_range(kCallFields);
   return export_of(read_case(root).as<ExportCallCase>());
 }
 

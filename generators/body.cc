@@ -123,7 +123,7 @@ std::vector<std::string> loose_ends(const Draft& outer, const Draft& body) {
   std::vector<std::string> names;
   for (const Op& op : body.program().program) {
     for (const std::string& name : op.in) std::erase(names, name);
-    names.insert(names.end(), op.out.begin(), op.out.end());
+    names.append_range(op.out);
   }
   if (names.empty()) names.push_back(outer.op.in[0]);
   return names;

@@ -1,5 +1,7 @@
 #include "generators/features.h"
 
+#include <bit>
+
 #include "engine/rules/typing.h"
 #include "generators/kinds.h"
 #include "generators/programs.h"
@@ -95,7 +97,7 @@ void add_op_features(Features& features, const Site& site, bool on_a_mesh) {
   add(features, name, "out-sharding",
       !site.generator->places && site.params().find("out_sharding") != nullptr);
   for (uint64_t bits = Traits(site).bits(); bits != 0; bits &= bits - 1) {
-    features.push_back(trait_feature(name, *site.generator, __builtin_ctzll(bits)));
+    features.push_back(trait_feature(name, *site.generator, std::countr_zero(bits)));
   }
 }
 

@@ -227,8 +227,7 @@ TEST(Generate, ReachesEveryRule) {
 TEST(Generate, BreaksEveryConstraint) {
   std::vector<std::string> refusals;
   for (const std::string_view label : all_rule_labels()) {
-    if (label.find(".C") != std::string_view::npos)
-      refusals.push_back("refused:" + std::string(label));
+    if (label.contains(".C")) refusals.push_back("refused:" + std::string(label));
   }
   EXPECT_THAT(missing(refusals, long_run().features), IsEmpty());
 }

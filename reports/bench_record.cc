@@ -10,6 +10,7 @@
 #include "reports/json_input.h"
 #include "reports/page/text.h"
 #include "spec/files.h"
+#include "spec/lists.h"
 #include "spec/numbers.h"
 
 namespace shardcheck {
@@ -75,7 +76,7 @@ void add_repetition(Benchmark& benchmark, const Node& entry) {
   benchmark.cpu_seconds.push_back(
       read_seconds(entry, entry.find("cpu_time") ? "cpu_time" : "real_time"));
   for (const Node& field : entry.map()) {
-    if (std::find(kOwnFields.begin(), kOwnFields.end(), field.key) != kOwnFields.end()) continue;
+    if (contains(kOwnFields, field.key)) continue;
     const std::optional<double> value = parse_real(field.scalar);
     if (value && std::isfinite(*value)) benchmark.counters[field.key].push_back(*value);
   }

@@ -52,7 +52,7 @@ Visit visit(const std::string& dir, const std::string& addition) {
   EXPECT_EQ(status, 0) << "this test needs Chromium, which ci/setup installs\n" << log;
   Visit result{read_file(dir + "/document.html")};
   for (const std::string& line : split(log, '\n')) {
-    if (line.find(":CONSOLE") != std::string::npos) result.complaints.push_back(line);
+    if (line.contains(":CONSOLE")) result.complaints.push_back(line);
   }
   return result;
 }

@@ -99,7 +99,7 @@ class Collector {
     }
     // Google Benchmark's files may have any name, results.json among them.
     const std::string text = read_file(path);
-    if (text.find("\"findings\"") == std::string::npos) {
+    if (!text.contains("\"findings\"")) {
       collection.benches.push_back(parse_bench(text, path));
       return taken_[real] = Content::Bench;
     }

@@ -10,6 +10,7 @@
 #include "reports/page/text.h"
 #include "reports/statistics.h"
 #include "spec/errors.h"
+#include "spec/lists.h"
 
 namespace shardcheck {
 namespace {
@@ -72,8 +73,8 @@ std::optional<double> constant_counter(const Benchmark& benchmark, const std::st
 
 // Sizes and lower bounds describe the benchmark, not how well it went.
 bool is_cost_in_bytes(const std::string& name) {
-  return name.find("bytes") != std::string::npos && name.find("second") == std::string::npos &&
-         name != "size_bytes" && name != "least_bytes";
+  return name.contains("bytes") && !name.contains("second") && name != "size_bytes" &&
+         name != "least_bytes";
 }
 
 void judge_counters(Pair& pair, const CompareOptions& options) {
@@ -82,7 +83,7 @@ void judge_counters(Pair& pair, const CompareOptions& options) {
   bool shrank = false;
   for (const auto& [name, values] : pair.after->counters) {
     const auto& named = options.exact_counters;
-    const bool is_named = std::find(named.begin(), named.end(), name) != named.end();
+    const bool is_named = contains(named, name);
     std::optional<double> before = constant_counter(*pair.before, name);
     std::optional<double> after = constant_counter(*pair.after, name);
     if (is_named && pair.before->counters.contains(name)) {

@@ -128,7 +128,7 @@ std::string as_text(const Excerpt& excerpt, const std::vector<Group>& groups) {
                           wrong_rows_as_text(excerpt, *group.held));
     } else {
       std::vector<int>& rest = group.is_wrong() ? also_wrong : right;
-      rest.insert(rest.end(), group.devices.begin(), group.devices.end());
+      rest.append_range(group.devices);
     }
   }
   if (!also_wrong.empty()) text += devices_text(also_wrong) + ": also wrong\n";

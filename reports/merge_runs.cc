@@ -9,6 +9,7 @@
 #include "reports/page/text.h"
 #include "spec/case_file.h"
 #include "spec/errors.h"
+#include "spec/lists.h"
 #include "spec/numbers.h"
 
 namespace shardcheck::report {
@@ -29,8 +30,7 @@ bool belong_together(const RunRecord& a, const RunRecord& b) {
 }
 
 void add_once(std::vector<std::string>& texts, const std::string& text) {
-  if (!text.empty() && std::find(texts.begin(), texts.end(), text) == texts.end())
-    texts.push_back(text);
+  if (!text.empty() && !contains(texts, text)) texts.push_back(text);
 }
 
 // A shard of another run, such as one with other ops, may have the same seed and number.
@@ -118,7 +118,7 @@ void add_all(ByName<T>& to, const ByName<T>& from) {
 void add_run(RunRecord& merged, const RunRecord& run) {
   merged.seconds += run.seconds;
   merged.counts += run.counts;
-  merged.cases.insert(merged.cases.end(), run.cases.begin(), run.cases.end());
+  merged.cases.append_range(run.cases);
   add_all(merged.kinds, run.kinds);
   add_all(merged.ops, run.ops);
   add_all(merged.rules, run.rules);

@@ -8,6 +8,7 @@
 #include "reports/excerpt_picture.h"
 #include "reports/page/text.h"
 #include "spec/case_file.h"
+#include "spec/lists.h"
 
 namespace shardcheck::report {
 namespace {
@@ -51,7 +52,7 @@ std::string title_of(const Finding& finding) {
 std::string subject_of(const Finding& finding) {
   std::vector<std::string> ops;
   for_each_op(case_program(finding.shrunk), [&](const Op& op) {
-    if (std::find(ops.begin(), ops.end(), op.name) == ops.end()) ops.push_back(op.name);
+    if (!contains(ops, op.name)) ops.push_back(op.name);
   });
   return ops.empty() ? std::string(to_text(finding.shrunk.kind())) : first_few(ops, 3);
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <set>
+#include <utility>
 
 #include "spec/errors.h"
 #include "spec/last_readers.h"
@@ -55,7 +56,7 @@ Case::~Case() = default;
 
 std::span<const CaseKind> all_case_kinds() { return kKinds; }
 
-std::string_view to_text(CaseKind kind) { return kKindNames[static_cast<size_t>(kind)]; }
+std::string_view to_text(CaseKind kind) { return kKindNames[std::to_underlying(kind)]; }
 
 CaseKind parse_case_kind(std::string_view name) {
   for (const CaseKind kind : kKinds) {

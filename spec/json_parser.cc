@@ -132,7 +132,7 @@ void forget_lines(Node& node) {
 
 void parse_json(std::string_view text, const std::string& path, const TakeDocument& take) {
   std::string quoted;
-  if (text.find("NaN") != std::string_view::npos || text.find("Infinity") != std::string_view::npos)
+  if (text.contains("NaN") || text.contains("Infinity"))
     text = quoted = with_non_finite_quoted(text);
   DocumentBuilder builder(path, take);
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))

@@ -6,10 +6,7 @@
 // Short lists, such as those of axes and of dimensions, taken as sets.
 namespace shardcheck {
 
-template <class List, class Item>
-bool contains(const List& list, const Item& item) {
-  return std::find(list.begin(), list.end(), item) != list.end();
-}
+using std::ranges::contains;
 
 // The others keep their order.
 template <class Item>

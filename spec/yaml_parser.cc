@@ -159,7 +159,7 @@ class YamlEvents final : public YAML::EventHandler {
 
 // yaml-cpp's messages name no cause, and some causes cannot be seen in an editor.
 std::string_view likely_remedy(std::string_view text, const YAML::Exception& error) {
-  const auto has = [&](std::string_view part) { return text.find(part) != std::string_view::npos; };
+  const auto has = [&](std::string_view part) { return text.contains(part); };
   if (error.msg == YAML::ErrorMsg::END_OF_MAP_FLOW || error.msg == YAML::ErrorMsg::END_OF_SEQ_FLOW)
     return "; inside { } or [ ], put types and specs in double quotes";
   if (has("\n\t")) return "; indent with spaces, not tabs";

@@ -21,7 +21,7 @@ bool reads_better_as_block(const Json& json) {
 
 void emit_text(YAML::Emitter& out, const std::string& text) {
   // yaml-cpp leaves some text plain that it then cannot read back inside { }.
-  const bool has_double_quote = text.find('"') != std::string::npos;
+  const bool has_double_quote = text.contains('"');
   if (has_double_quote && text.find_first_of("'\n") == std::string::npos) {
     out << YAML::SingleQuoted;
   } else if (has_double_quote || text.find_first_of("?:<") != std::string::npos) {

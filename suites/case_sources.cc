@@ -36,7 +36,7 @@ std::vector<std::string> built_in_files(const std::string& name, std::string_vie
     const fs::path path(file);
     const std::array<std::string, 2> own = {path.stem(), path.parent_path().filename()};
     if (name == own[0] || name == own[1] || name == own[1] + "/" + own[0]) files.push_back(file);
-    names.insert(names.end(), own.begin(), own.end());
+    names.append_range(own);
   }
   if (!files.empty()) return files;
   if (name.find_first_of("./") != std::string::npos) bad_input("{}: no such file or folder", name);

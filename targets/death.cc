@@ -37,7 +37,7 @@ std::vector<std::string> lines_of(std::string_view text) {
 // ..."
 bool is_fatal_log(const std::string& line) {
   const bool is_abseil = line.starts_with('F') && line.find_first_not_of("0123456789", 1) == 5;
-  return (is_abseil || line.find(": F ") < 32) && line.find("] ") != std::string::npos;
+  return (is_abseil || line.find(": F ") < 32) && line.contains("] ");
 }
 
 // The same fault then gives the same line in every process: "shape.cc:12] ...".
@@ -54,9 +54,7 @@ std::optional<size_t> decisive_line(const std::vector<std::string>& lines) {
   };
   if (const auto found = first(is_fatal_log)) return found;
   for (const std::string_view mark : kFatalMarks) {
-    const auto has_mark = [&](const std::string& line) {
-      return line.find(mark) != std::string::npos;
-    };
+    const auto has_mark = [&](const std::string& line) { return line.contains(mark); };
     if (const auto found = first(has_mark)) return found;
   }
   if (first([](const std::string& line) { return line.starts_with("Traceback "); })) {

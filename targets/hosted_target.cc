@@ -172,7 +172,7 @@ std::unique_ptr<Target> make_hosted_target(const std::vector<std::string>& argv,
                                            const TargetOptions& options) {
   AdapterCommand command{.argv = {"/bin/sh", "-c", kLaunch, "sh"},
                          .remedy = "To debug it, set SHARDCHECK_IN_PROCESS=1."};
-  command.argv.insert(command.argv.end(), argv.begin(), argv.end());
+  command.argv.append_range(argv);
   return std::make_unique<HostedTarget>(std::move(command), options);
 }
 

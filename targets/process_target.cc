@@ -199,7 +199,7 @@ class ProcessTarget : public Target {
     if (limits.buffer_bytes) expect["max_buffer_bytes"] = *limits.buffer_bytes;
     return ask_about<Reproducer>("reproducer", c, request, [](const Json&, const Field& reply) {
       const Field extension = reply.at("extension");
-      if (extension.text().find('/') != std::string::npos) extension.fail("holds a '/'");
+      if (extension.text().contains('/')) extension.fail("holds a '/'");
       return Reproducer{extension.text(), reply.at("text").text(), reply.at("command").text()};
     });
   }

@@ -20,9 +20,7 @@ std::string cause_of(const std::string& message) {
 std::string_view extreme_of(const Param& param) {
   Dims numbers = {0};
   if (const auto* number = std::get_if<int64_t>(&param)) numbers.push_back(*number);
-  const auto add = [&](const Dims& dims) {
-    numbers.insert(numbers.end(), dims.begin(), dims.end());
-  };
+  const auto add = [&](const Dims& dims) { numbers.append_range(dims); };
   if (const auto* dims = std::get_if<Dims>(&param)) add(*dims);
   if (const auto* lists = std::get_if<DimsList>(&param))
     std::for_each(lists->begin(), lists->end(), add);

@@ -213,8 +213,7 @@ CollectiveOp read_collective(const Field& field) {
   };
   op.gathered.dims = read_axes("gathered");
   op.sliced.dims = read_axes("sliced");
-  for (const DimSharding& dim : read_axes("summed"))
-    op.summed.insert(op.summed.end(), dim.axes.begin(), dim.axes.end());
+  for (const DimSharding& dim : read_axes("summed")) op.summed.append_range(dim.axes);
   return op;
 }
 

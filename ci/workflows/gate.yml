@@ -34,7 +34,9 @@ jobs:
         with:
           path: ccache
           key: shardcheck-ccache-${{ vars.SHARDCHECK_REF }}
-      - run: shardcheck/ci/setup
+      - uses: mamba-org/setup-micromamba@v2
+      - name: Build shardcheck, with a compiler newer than the runner's
+        run: PATH=$(shardcheck/ci/toolchain):$PATH shardcheck/ci/setup
       - name: Install both sides (replace this with your own build)
         run: |
           for side in new old; do

@@ -38,7 +38,9 @@ jobs:
           path: ${{ env.CORPUS }}
           key: shardcheck-corpus-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: shardcheck-corpus-
-      - run: shardcheck/ci/setup
+      - uses: mamba-org/setup-micromamba@v2
+      - name: Build shardcheck, with a compiler newer than the runner's
+        run: PATH=$(shardcheck/ci/toolchain):$PATH shardcheck/ci/setup
       - name: Install the compiler (replace this with your own build)
         run: python3 -m venv env && env/bin/pip install ./compiler flatbuffers
       - run: shardcheck/ci/long-fuzz "$CORPUS" "$OUT" --target jax:env/bin/python

@@ -1,6 +1,6 @@
 # Tests and benchmarks on several GPUs each night, and fails on a finding or a new slowdown.
 # Copy this to .github/workflows/ of a shardcheck repository. It needs a runner labelled multi-gpu
-# that has the CUDA toolkit and NCCL.
+# that has GCC 16, CMake 4.4, micromamba, the CUDA toolkit and NCCL.
 name: shardcheck nightly
 on:
   schedule:

@@ -33,7 +33,7 @@ Dims Levels::levels_of(const Axes& axes) const {
 Axes Levels::axes_of(const Dims& levels) const {
   Axes axes;
   for (const Axes& more : leading_spec(levels).dims) {
-    axes.insert(axes.end(), more.begin(), more.end());
+    axes.append_range(more);
   }
   return axes;
 }

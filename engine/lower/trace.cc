@@ -173,7 +173,7 @@ Dims dim_range(int64_t begin, int64_t end) {
 }
 
 Dims joined(Dims first, const Dims& second) {
-  first.insert(first.end(), second.begin(), second.end());
+  first.append_range(second);
   return first;
 }
 

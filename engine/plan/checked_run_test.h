@@ -133,7 +133,7 @@ inline RunResult run_checked(const std::vector<Move>& moves, const RunOptions& o
   for (const Traffic& own : traffic) {
     EXPECT_EQ(own.steps.size(), result.traffic.steps.size());
     result.traffic.received_bytes += own.received_bytes;
-    result.traffic.links.insert(result.traffic.links.end(), own.links.begin(), own.links.end());
+    result.traffic.links.append_range(own.links);
   }
   return result;
 }

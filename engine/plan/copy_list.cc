@@ -43,7 +43,7 @@ void CopyList::add(const Region& region, const Storage& from, const Storage& to)
   if (extend_last(ends, run_bytes, outer)) return;
   if (series_.empty()) series_.reserve(8);
   series_.push_back({ends, {}, 1, run_bytes, loops_.size(), outer.size()});
-  loops_.insert(loops_.end(), outer.begin(), outer.end());
+  loops_.append_range(outer);
 }
 
 bool CopyList::extend_last(const Ends& ends, int64_t run_bytes, std::span<const Loop> loops) {
@@ -70,7 +70,7 @@ void CopyList::append(const CopyList& other, Address shift) {
     series.first_loop += loops_.size();
     series_.push_back(series);
   }
-  loops_.insert(loops_.end(), other.loops_.begin(), other.loops_.end());
+  loops_.append_range(other.loops_);
 }
 
 std::optional<CopyList::Ends> CopyList::as_one_run() const {

@@ -1,6 +1,7 @@
 #include "engine/plan/pattern.h"
 
 #include <tuple>
+#include <utility>
 
 // The members of a group between them have one region, each an equal block of it. In an all-gather
 // each needs all of it; in an all-to-all each needs a block cut along other dimensions. All-reduce
@@ -131,7 +132,7 @@ bool may_match_pattern(const SitedMove& of_one_rank) {
 std::string_view to_text(CollectiveKind kind) {
   constexpr std::array<std::string_view, 4> kNames{"all-gather", "all-reduce", "reduce-scatter",
                                                    "all-to-all"};
-  return kNames[static_cast<size_t>(kind)];
+  return kNames[std::to_underlying(kind)];
 }
 
 }  // namespace shardcheck::plan

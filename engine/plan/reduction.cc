@@ -114,7 +114,7 @@ std::vector<Site> Reductions::add(const SitedMove& move) {
 void Reductions::finish() {
   for (Wave& wave : waves_) {
     wave.stacking.finish();
-    schedule_->steps.insert(schedule_->steps.end(), wave.folds.begin(), wave.folds.end());
+    schedule_->steps.append_range(wave.folds);
     schedule_->add(std::move(wave.results));
   }
 }

@@ -97,7 +97,7 @@ TEST(Labels, EachRuleHasACaseThatCitesIt) {
   for (const Case& c : cases_under(data_path("conformance") + "/rules")) {
     const std::string label = label_shown_by(c);
     EXPECT_THAT(type_case(c).labels, testing::Contains(label)) << c.origin;
-    const bool is_constraint = label.find(".C") != std::string::npos;
+    const bool is_constraint = label.contains(".C");
     // Only a refusal proves that a constraint is checked.
     if (!is_constraint || c.expect.rule == label) shown.insert(label);
   }

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(toy_compiler LANGUAGES CXX)
 
 set(SHARDCHECK_GIT_URL "" CACHE STRING "Build shardcheck from here, in place of an installed one")

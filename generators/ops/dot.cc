@@ -35,7 +35,7 @@ void draw_dot(Draft& draft) {
     (i < contracting ? dims.rhs_contracting : dims.rhs_batch).push_back(y_order[i]);
     y.shape[y_order[i]] = x.shape[x_order[i]];
     if (i >= contracting || contracts_shards) y.spec.dims[y_order[i]] = axes;
-    if (i < contracting && contracts_shards) summed.insert(summed.end(), axes.begin(), axes.end());
+    if (i < contracting && contracts_shards) summed.append_range(axes);
   }
   draw_free_dims(draft, x, {y_order.begin() + paired, y_order.end()}, y);
   draft.add_operand_like(y);

@@ -1,5 +1,6 @@
 #include "generators/shrink/size.h"
 
+#include <bit>
 #include <cstring>
 
 #include "generators/op_generator.h"
@@ -13,7 +14,7 @@ uint64_t weight_of(int64_t number) {
   constexpr uint64_t kExactUpTo = uint64_t{1} << 32;
   const uint64_t magnitude = number < 0 ? -static_cast<uint64_t>(number) : number;
   const uint64_t weight =
-      magnitude < kExactUpTo ? magnitude : kExactUpTo + 64 - __builtin_clzll(magnitude);
+      magnitude < kExactUpTo ? magnitude : kExactUpTo + std::bit_width(magnitude);
   return 2 * weight + (number < 0 ? 1 : 0);
 }
 

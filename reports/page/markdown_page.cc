@@ -32,7 +32,7 @@ std::string defused(std::string_view text, std::string_view special) {
   std::string result;
   for (size_t i = 0; i < text.size(); ++i) {
     const bool inside_word = text[i] == '_' && is_word_at(text, i - 1) && is_word_at(text, i + 1);
-    if (special.find(text[i]) != std::string_view::npos && !inside_word) result += '\\';
+    if (special.contains(text[i]) && !inside_word) result += '\\';
     result += text[i];
     if (would_link(text, i)) result += "&#8203;";
   }
@@ -46,7 +46,7 @@ std::string prose(std::string_view text, size_t limit = 600) {
 // Enough backticks that the text cannot close them.
 std::string fence_for(std::string_view text, size_t least) {
   std::string fence(least, '`');
-  while (text.find(fence) != std::string_view::npos) fence += '`';
+  while (text.contains(fence)) fence += '`';
   return fence;
 }
 

@@ -192,8 +192,8 @@ const OpSchemas::Add kShardMap({"shard_map"}, {0,
 namespace {
 
 void add_names_read(const Op& op, std::vector<std::string_view>& read) {
-  read.insert(read.end(), op.in.begin(), op.in.end());
-  read.insert(read.end(), op.results.begin(), op.results.end());
+  read.append_range(op.in);
+  read.append_range(op.results);
   for (const Op& inner : op.body) add_names_read(inner, read);
 }
 

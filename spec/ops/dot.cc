@@ -6,7 +6,7 @@ namespace {
 
 // The sizes of the dimensions that are neither contracted nor batched.
 Dims free_sizes(std::string_view name, const Shaped& x, const Dims& contracting, Dims batch) {
-  batch.insert(batch.end(), contracting.begin(), contracting.end());
+  batch.append_range(contracting);
   check_dimensions(name, batch, x.rank());
   return sizes_at(x.shape, other_dims(x.rank(), batch));
 }
@@ -32,8 +32,8 @@ Results dot_general(const Op& op, Operands in, const ShapeScope&) {
                sizes_at(rhs.shape, dims.rhs_contracting));
   Dims shape = sizes_at(lhs.shape, dims.lhs_batch);
   check_paired("batch", shape, sizes_at(rhs.shape, dims.rhs_batch));
-  shape.insert(shape.end(), lhs_free.begin(), lhs_free.end());
-  shape.insert(shape.end(), rhs_free.begin(), rhs_free.end());
+  shape.append_range(lhs_free);
+  shape.append_range(rhs_free);
   return one_result(lhs.dtype, shape);
 }
 

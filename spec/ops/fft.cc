@@ -29,7 +29,7 @@ Results fft(const Op& op, Operands in, const ShapeScope&) {
   }
   check_at_least("fft_lengths", lengths, 1);
   Dims whole(x.shape.begin(), x.shape.end() - lengths.size());
-  whole.insert(whole.end(), lengths.begin(), lengths.end());
+  whole.append_range(lengths);
   Dims halved = whole;
   halved.back() = whole.back() / 2 + 1;
   const Dims& wanted = type == "IRFFT" ? halved : whole;

@@ -16,7 +16,7 @@ Shapes shapes_of(const std::vector<std::string>& types, const std::string& op) {
     inputs += fmt::format("{:c}: '{}', ", 'a' + i, types[i]);
     names += fmt::format("{:c}, ", 'a' + i);
   }
-  const bool names_results = op.find("out: [") != std::string::npos;
+  const bool names_results = op.contains("out: [");
   const std::string text =
       fmt::format("{{kind: program, mesh: x=2, inputs: {{{}}}, program: [{{in: [{}], {}op: {}}}]}}",
                   inputs, names, names_results ? "" : "out: r, ", op);

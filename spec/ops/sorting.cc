@@ -26,8 +26,8 @@ Results top_k(const Op& op, Operands in, const ShapeScope&) {
     bad_input("k is {}, but must be from 0 to the last dimension of {}", k, shaped_text(x));
   }
   check_indexable(DType::I32, x.shape.back());
-  Dims shape = x.shape;
-  shape.back() = k;
+  Dims shape(x.shape.begin(), x.shape.end() - 1);
+  shape.push_back(k);
   return {{x.dtype, shape}, {DType::I32, shape}};
 }
 

@@ -17,8 +17,7 @@ namespace {
 
 std::string shell_word(const std::string& text) {
   const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("-_./:=,+@").find(letter) != std::string_view::npos;
+    return std::isalnum(letter) != 0 || std::string_view("-_./:=,+@").contains(letter);
   };
   if (!text.empty() && std::all_of(text.begin(), text.end(), is_plain)) return text;
   std::string quoted = "'";

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "spec/lists.h"
 #include "spec/runs.h"
 #include "suites/judging/shards.h"
 
@@ -54,7 +55,7 @@ bool covers(const std::vector<const Box*>& boxes, const Dims& shape) {
     });
     previous = box;
   }
-  return std::find(is_held.begin(), is_held.end(), 0) == is_held.end();
+  return !contains(is_held, 0);
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ constexpr size_t kSmallBytes = size_t{64} << 10;
 template <class T>
 void append_bytes(std::vector<std::byte>& to, std::span<T> items) {
   const std::span<const std::byte> bytes = std::as_bytes(items);
-  to.insert(to.end(), bytes.begin(), bytes.end());
+  to.append_range(bytes);
 }
 
 // A packet is: the length of this outline; the outline; the small parts; the large parts.

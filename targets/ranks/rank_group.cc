@@ -240,7 +240,7 @@ std::string RankGroup::cause_of_death(int rank) {
   std::istringstream lines(last_words(child, ""));
   for (std::string line; std::getline(lines, line);) {
     // Open MPI 4 says this whenever it outlives a rank, whatever the cause.
-    if (line.find("PMIX ERROR: BAD-PARAM") == std::string::npos) cause += "\n" + line;
+    if (!line.contains("PMIX ERROR: BAD-PARAM")) cause += "\n" + line;
   }
   return cause;
 }

@@ -9,6 +9,7 @@ add_library(shardcheck_gpu_kernels OBJECT ${CMAKE_CURRENT_BINARY_DIR}/kernels.cu
 target_include_directories(shardcheck_gpu_kernels PRIVATE ${PROJECT_SOURCE_DIR})
 # Fused multiply-adds would round differently from the host.
 target_compile_options(shardcheck_gpu_kernels PRIVATE --fmad=false --expt-relaxed-constexpr)
+# The newest that nvcc has, so the kernels and all that they include keep to it.
 set_target_properties(shardcheck_gpu_kernels PROPERTIES CUDA_STANDARD 20)
 
 # The host code, which tests link with a double in place of the libraries.

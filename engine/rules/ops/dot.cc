@@ -19,7 +19,7 @@ void check_partial_sums(OpSite& site, const DotDims& dims) {
                        "an unreduced result needs dimension {} of {} and dimension {} of {} "
                        "sharded alike; reshard one of them",
                        dims.lhs_contracting[i], lhs, dims.rhs_contracting[i], rhs);
-    contracted.insert(contracted.end(), axes.begin(), axes.end());
+    contracted.append_range(axes);
   }
   site.check.require(kUnreducedIsContracted, same_axes(contracted, site.out_sharding->unreduced),
                      "{} must be unreduced over exactly the axes of dimensions {} of {}; name "

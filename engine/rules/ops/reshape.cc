@@ -115,7 +115,7 @@ void merge_dimensions(OpSite& site, const Run& run) {
                        "reshaping {} to {} merges the sharded dimension {} under an unsharded one; "
                        "give an out_sharding",
                        x, site.result().shape, dim);
-    merged.insert(merged.end(), axes.begin(), axes.end());
+    merged.append_range(axes);
   }
   deal_axes(site, merged, run.first, 1);
 }

@@ -58,7 +58,7 @@ void keep_files_in(const std::string& scratch) {
   }
   std::vector<std::string> command{SHARDCHECK_MPIRUN, "--oversubscribe", "--bind-to", "none",
                                    "-np"};
-  command.insert(command.end(), count_and_command.begin(), count_and_command.end());
+  command.append_range(count_and_command);
   become(command);
 }
 

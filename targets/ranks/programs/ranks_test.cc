@@ -86,7 +86,7 @@ class RanksFixture : public testing::Test {
   std::vector<fs::path> processes() const {
     std::vector<fs::path> found;
     for (const fs::path& entry : fs::directory_iterator("/proc")) {
-      if (text_of(entry / "environ").find("STARTED_BY=" + folder_) != std::string::npos) {
+      if (text_of(entry / "environ").contains("STARTED_BY=" + folder_)) {
         found.push_back(entry);
       }
     }
@@ -96,8 +96,8 @@ class RanksFixture : public testing::Test {
   void signal_rank(int rank, int signal) const {
     for (const fs::path& process : processes()) {
       const std::string text = text_of(process / "cmdline") + text_of(process / "environ");
-      if (text.find(fmt::format("serve{0}{1}{0}", '\0', rank)) != std::string::npos ||
-          text.find(fmt::format("OMPI_COMM_WORLD_RANK={}", rank)) != std::string::npos) {
+      if (text.contains(fmt::format("serve{0}{1}{0}", '\0', rank)) ||
+          text.contains(fmt::format("OMPI_COMM_WORLD_RANK={}", rank))) {
         kill(std::stoi(process.filename()), signal);
         return;
       }
