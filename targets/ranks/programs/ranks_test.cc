@@ -192,7 +192,8 @@ std::vector<std::string> files_in(const ScratchFolder& scratch) {
 }
 
 TEST(Scratch, GoesWithItsOwner) {
-  for (const std::string& folder : files_in(ScratchFolder())) EXPECT_FALSE(fs::exists(folder));
+  const std::vector<std::string> folders = files_in(ScratchFolder());
+  for (const std::string& folder : folders) EXPECT_FALSE(fs::exists(folder));
 }
 
 TEST_F(RanksFixture, ScratchGoesWhenOurWholeProcessGroupIsKilled) {
