@@ -172,3 +172,32 @@ def test_one_device_runs_collectives_over_two_axes_and_partial_permutations(tmp_
 )
 def test_bytes_received_by_four_devices(instruction, received_bytes):
     assert [size for _, size in helpers.collectives(f"%r = {instruction}", 4)] == [received_bytes]
+
+
+SPYING_ADAPTER = """
+import runpy, sys, jax
+real = jax.device_put
+def spy(array, *rest):
+    if isinstance(array, jax.Array):
+        with open({log!r}, "a") as log:
+            print("unread" if array._npy_value is None else "cached", file=log)
+    return real(array, *rest)
+jax.device_put = spy
+sys.path.insert(0, {adapters!r})
+sys.argv[1:] = ["jax_adapter"]
+runpy.run_module("serve", run_name="__main__")
+"""
+
+
+def test_each_timed_device_put_has_to_gather(tmp_path):
+    log, adapter, cases = tmp_path / "log", tmp_path / "spy.py", tmp_path / "cases.jsonl"
+    adapter.write_text(SPYING_ADAPTER.format(log=str(log), adapters=str(ROOT / "targets/adapters")))
+    gather = {"op": "reshard", "in": ["a"], "out": "b", "out_sharding": "P()"}
+    cases.write_text(json.dumps(negation(name="gather", program=[gather])))
+    target = f"--target=cmd:{sys.executable} {adapter}"
+    quickly = ["--repetitions=2", "--min-time=1ms"]
+    result = shardcheck("bench", cases, target, *quickly, f"--out={tmp_path}/out")
+    assert result.returncode == 0, result.stdout + result.stderr
+    calls = log.read_text().split()
+    assert len(calls) > 2
+    assert set(calls) == {"unread"}
