@@ -159,12 +159,13 @@ class YamlEvents final : public YAML::EventHandler {
 
 // yaml-cpp's messages name no cause, and some causes cannot be seen in an editor.
 std::string_view likely_remedy(std::string_view text, const YAML::Exception& error) {
-  const auto has = [&](std::string_view part) { return text.contains(part); };
   if (error.msg == YAML::ErrorMsg::END_OF_MAP_FLOW || error.msg == YAML::ErrorMsg::END_OF_SEQ_FLOW)
     return "; inside { } or [ ], put types and specs in double quotes";
-  if (has("\n\t")) return "; indent with spaces, not tabs";
-  if (has("\xC2\xA0")) return "; the file has non-breaking spaces, so make them plain ones";
-  if (has("\r") && !has("\n")) return "; end lines with LF or CRLF, not with CR alone";
+  if (text.contains("\n\t")) return "; indent with spaces, not tabs";
+  if (text.contains("\xC2\xA0"))
+    return "; the file has non-breaking spaces, so make them plain ones";
+  if (text.contains("\r") && !text.contains("\n"))
+    return "; end lines with LF or CRLF, not with CR alone";
   if (text.starts_with("```")) return "; remove the ``` lines";
   if (error.msg == YAML::ErrorMsg::MAP_VALUE)
     return "; check the indentation, and put text that has ': ' in it in double quotes";
