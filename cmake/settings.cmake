@@ -20,8 +20,9 @@ if(PROJECT_IS_TOP_LEVEL)
   find_program(CCACHE ccache)
   if(CCACHE)
     # Copies of the checkout share their objects, and so do builds with and without -Werror.
-    set(CMAKE_CXX_COMPILER_LAUNCHER
-      env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_IGNOREOPTIONS=-Werror ${CCACHE})
+    # Depend mode spares a miss from preprocessing twice, which is a fifth of its time.
+    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
+      CCACHE_IGNOREOPTIONS=-Werror CCACHE_DEPEND=1 ${CCACHE})
     set(CMAKE_CUDA_COMPILER_LAUNCHER ${CMAKE_CXX_COMPILER_LAUNCHER})
   endif()
 endif()
